@@ -7,6 +7,7 @@ import logging
 import sys
 import time
 import warnings
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import FrameType
@@ -15,7 +16,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 MAX_PRINTED = 600
-UNTIMED_LINES = 20  # A function may begin with a slow import.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass` never starts another line.
 
 
@@ -61,33 +61,46 @@ def contained() -> Iterator[None]:
 def watched(scope: dict[str, Any], at_each_line: Callable[[FrameType], None]) -> Iterator[None]:
     """Calls `at_each_line`, which may raise, in every function whose globals are `scope`."""
 
+    rearming: list[weakref.finalize] = []
+
     def in_frame(frame: FrameType, event: str, _argument: Any) -> Any:
-        if event in ("line", "opcode"):
-            at_each_line(frame)
+        try:
+            if event in ("call", "line", "opcode"):  # A generator of one line is only ever called.
+                at_each_line(frame)
+        except Stopped as stop:
+            # Python now ends the watch. A bare `except:` may swallow the stop, so start again once it is dropped.
+            rearming.append(weakref.finalize(stop, rearm, frame))
+            raise
         return in_frame
 
-    def on_call(frame: FrameType, _event: str, _argument: Any) -> Any:
+    def rearm(frame: FrameType) -> None:
+        frame.f_trace = in_frame
+        sys.settrace(on_call)
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_globals is not scope:
             return None
-        at_each_line(frame)  # A generator of one line is only ever entered.
         frame.f_trace_opcodes = _JUMP_TO_ITSELF in frame.f_code.co_code
-        return in_frame
+        return in_frame(frame, event, argument)
 
     debugger = sys.gettrace()
     sys.settrace(on_call)
     try:
         yield
     finally:
+        for pending in rearming:
+            pending.detach()
         sys.settrace(debugger)
 
 
 def time_limit(seconds: float) -> Callable[[FrameType], None]:
-    lines, started = 0, 0.0
+    """Only time spent on lines that have run before counts, so a slow import is no endless loop."""
+    seen, started = set(), 0.0
 
-    def at_each_line(_frame: FrameType) -> None:
-        nonlocal lines, started
-        lines += 1
-        if lines <= UNTIMED_LINES:
+    def at_each_line(frame: FrameType) -> None:
+        nonlocal started
+        if (line := (frame.f_code.co_name, frame.f_lineno)) not in seen:
+            seen.add(line)
             started = time.monotonic()
         elif time.monotonic() - started > seconds:
             raise Stopped("endless_loop")

@@ -26,12 +26,19 @@ def check(body, above=""):
         "while True: pass",
         "while True:\n    try:\n        w += 1\n    except Exception:\n        pass",
         "return sum(1 for _ in iter(int, 1))",
+        "while True:\n    try:\n        while w: w = w + 0\n    except:\n        continue",
+        "def spin():\n    while True: pass\nwhile True:\n    try:\n        spin()\n    except BaseException as e:\n        print(e)",
     ],
 )
 def test_an_endless_loop_is_stopped(body):
     tracer = sys.gettrace()
     verdict = call(in_a_cell("loss", body), PROBLEM, seconds=0.05).failure()
     assert verdict.mistake == "endless_loop" and sys.gettrace() is tracer
+
+
+def test_a_slow_line_that_runs_once_is_no_endless_loop():
+    body = "import time\nv = [i for i in range(50)]\ntime.sleep(0.2)\nreturn 1"
+    assert call(in_a_cell("loss", body), PROBLEM, seconds=0.1).value == 1
 
 
 @pytest.mark.parametrize(
