@@ -121,6 +121,15 @@ def test_the_installed_course_exports(home, programs):
     assert (home / "handout/notebooks/01_loss.html").is_file()
 
 
+def test_an_instructor_adds_a_chapter_and_an_exercise_to_a_copy(home, programs):
+    call(programs / "least-squares", "copy", "mine", cwd=home)
+    for command in ("new 20_weights", "new 3", "refresh 20", "check 20"):
+        call(programs / "least-squares", *command.split(), cwd=home / "mine")
+    code = "import lib; print(lib.labs.weights_20_line(), lib.check('projection_3_slope', lambda x, y: x @ y / (x @ x)), lib.board())"
+    shown = call(programs / "python", "-X", "utf8", "-c", code, cwd=home / "mine/notebooks", encoding="utf-8")
+    assert "projection_3_slope: right" in shown and "20. Weights: 0 of 1" in shown
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="Installing from a git URL needs git.")
 def test_a_git_url_installs_the_same_course(home, programs):
     repository = home / "repository"
