@@ -104,18 +104,18 @@ def course_files(source: Path, solutions: bool, languages: Iterable[str]) -> dic
         path: path.read_bytes() if solutions else (nbformat.writes(blank(source, path)) + "\n").encode()
         for path in dict.fromkeys([*english, *filter(Path.is_file, translated)])
     }
-    others = [path for folder in (source / "docs", *own_folders(source)) for path in _files_in(folder)]
+    others = [path for folder in (source / "docs", *own_folders(source)) for path in files_in(folder)]
     # Whatever else lies beside the notebooks is private, unless it is data or a picture that they name.
     mentioned = b"".join(notebooks.values())
     for folder in (*NOTEBOOK_FOLDERS, "data"):
-        beside = (path for path in _files_in(source / folder) if path.suffix != ".ipynb")
+        beside = (path for path in files_in(source / folder) if path.suffix != ".ipynb")
         others += [path for path in beside if os.fsencode(path.name) in mentioned]
     files = notebooks | {path: path.read_bytes() for path in others}
     named = {path.relative_to(source).as_posix(): content for path, content in files.items()}
     return {name: content for name, content in named.items() if solutions or not _gives_answers(name)}
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.rglob("*")
@@ -135,7 +135,7 @@ def _gives_answers(name: str) -> bool:
 
 def _take_back_answers(delivery: Delivery, record: Record) -> None:
     """Remove what an earlier copy with solutions wrote, and name whatever remains."""
-    paths = [*_files_in(delivery.folder / "solutions"), *_files_in(delivery.folder / "content")]
+    paths = [*files_in(delivery.folder / "solutions"), *files_in(delivery.folder / "content")]
     names = (path.relative_to(delivery.folder).as_posix() for path in paths)
     for name in filter(_gives_answers, names):
         if not delivery.withdraw(name, record.editions.get(name, [])):

@@ -3,7 +3,9 @@
 Each name loads on first use, so that declaring an exercise imports neither widgets nor matplotlib.
 """
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 # ruff: noqa: F401
@@ -31,31 +33,12 @@ if TYPE_CHECKING:
     from lib.maths.solvers import SOLVERS
     from lib.tables.cells import look_alikes
 
-_NAMES_IN = {
-    "checking.declaring": "Sheet",
-    "checking.kinds.by_hand": "ByHand",
-    "checking.kinds.challenge": "Challenge",
-    "checking.kinds.choice": "Choice",
-    "checking.kinds.formula": "Formula",
-    "checking.kinds.function": "Function",
-    "checking.kinds.in_lab": "InLab",
-    "checking.kinds.proof": "Proof",
-    "checking.kinds.written": "Written",
-    "drawing.axis": "Axis",
-    "drawing.controls": "choice slider switch",
-    "drawing.lab": "Lab",
-    "drawing.marks": "arrows boxes line points polygon segments text Mark Side Style",
-    "drawing.numbers": "number power_of_ten say",
-    "drawing.scene": "Handles Panel Reading Scene",
-    "drawing.space": "Camera right_angle",
-    "drawing.theme": "Role",
-    "kit.pictures": "line_handles loss_contours residual_sticks straight_line with_entry",
-    "language": "_",
-    "maths.fitting": "fit_quietly",
-    "maths.solvers": "SOLVERS",
-    "tables.cells": "look_alikes",
+_HOME_OF = {  # Read from the imports above, so that each name is listed once.
+    alias.name: module
+    for node in ast.walk(ast.parse(Path(__file__).read_bytes()))
+    if isinstance(node, ast.ImportFrom) and (module := node.module or "").startswith("lib.")
+    for alias in node.names
 }
-_HOME_OF = {name: f"lib.{module}" for module, names in _NAMES_IN.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)
 
 if not TYPE_CHECKING:  # Or a type checker would accept any name at all.

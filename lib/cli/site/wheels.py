@@ -3,13 +3,14 @@
 import io
 import json
 import zipfile
+from collections.abc import Set
 from contextlib import closing
 from hashlib import sha256
 from importlib.metadata import distribution, version
 from pathlib import Path
 
 from lib import fonts, labs
-from lib.cli.copying import course_files
+from lib.cli.copying import course_files, files_in
 from lib.course.folder import ORIGINAL, PACKAGE
 from lib.course.translations import compiled
 from lib.drawing.lab import READY_MADE
@@ -17,7 +18,7 @@ from lib.language import SOURCE_LANGUAGE, current_language
 
 # Pure Python, and not in Pyodide. Those of the widgets must match the scripts that the site serves.
 WIDGET_PACKAGES = ("anywidget", "comm", "ipywidgets", "psygnal")
-DESKTOP_ONLY = ("bundle", "cli", "labextensions", "server.py", "server.json")
+DESKTOP_ONLY = {"bundle", "cli", "labextensions", "server.py", "server.json"}
 
 Files = dict[str, bytes]
 
@@ -37,16 +38,13 @@ def repacked(name: str) -> tuple[str, bytes]:
 
 def course_wheel(solutions: bool) -> tuple[str, bytes]:
     """`lib` with its chapters, and a still of each lab, which spares the first one matplotlib."""
-    files = {
-        name: content for name, content in _files_in(PACKAGE, "lib") if name.split("/")[1] not in DESKTOP_ONLY
-    }
-    content = _files_in(ORIGINAL / "content", "lib/bundle/content")
-    files |= {name: text for name, text in content if not {"tests", "teaching.md"} & set(name.split("/"))}
+    files = _packed(PACKAGE, "lib", but=DESKTOP_ONLY)
+    files |= _packed(ORIGINAL / "content", "lib/bundle/content", but={"tests", "teaching.md"})
     for name, text in course_files(ORIGINAL, solutions, [current_language()]).items():
         if name.endswith(".ipynb") and not name.startswith("exercises/"):
             files[f"lib/bundle/{name}"] = _without_pictures(text)
     if current_language() != SOURCE_LANGUAGE:
-        files |= dict(_files_in(fonts.FOLDER, fonts.FOLDER.relative_to(PACKAGE.parent).as_posix()))
+        files |= _packed(fonts.FOLDER, fonts.FOLDER.relative_to(PACKAGE.parent).as_posix())
     stills = READY_MADE.relative_to(PACKAGE.parent).as_posix()
     for name in labs.__all__:
         with closing(getattr(labs, name)()) as lab:
@@ -61,9 +59,13 @@ def for_pyodide(files: Files) -> Files:
     return kept | {name.removesuffix(".po") + ".mo": compiled(files[name]) for name in ours}
 
 
-def _files_in(folder: Path, under: str) -> list[tuple[str, bytes]]:
-    paths = (path for path in folder.rglob("[!.]*") if path.is_file() and path.suffix != ".pyc")
-    return [(f"{under}/{path.relative_to(folder).as_posix()}", path.read_bytes()) for path in paths]
+def _packed(folder: Path, under: str, but: Set[str] = frozenset()) -> Files:
+    names = (path.relative_to(folder) for path in files_in(folder))
+    return {
+        f"{under}/{name.as_posix()}": (folder / name).read_bytes()
+        for name in names
+        if but.isdisjoint(name.parts)
+    }
 
 
 def _without_pictures(text: bytes) -> bytes:
