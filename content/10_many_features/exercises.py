@@ -3,7 +3,7 @@ from __future__ import annotations
 import numpy as np
 
 from lib import kit
-from lib.kit.problems import tenths
+from lib.kit.problems import tenths, whole
 
 sheet = kit.Sheet()
 
@@ -74,6 +74,10 @@ def grouped(rng: np.random.Generator, rows: int) -> dict:
     return {"y": tenths(rng, rows), "groups": rng.permutation(2 * (np.arange(rows) % count) + 1)}
 
 
+def grouped_points(rng: np.random.Generator, rows: int) -> dict:
+    return {"x": tenths(rng, rows), **grouped(rng, rows)}
+
+
 def within(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return values - np.array([values[groups == group].mean() for group in groups])
 
@@ -86,7 +90,7 @@ sheet.add(
     "slope_within",
     "core",
     kit.Function(
-        problem=lambda rng, rows: {"x": tenths(rng, rows), **grouped(rng, rows)},
+        problem=grouped_points,
         right=lambda x, y, groups: slope(within(x, groups), y),
         bug=lambda x, y, groups: slope(x - x.mean(), within(y, groups)),
         mistakes={
@@ -95,6 +99,7 @@ sheet.add(
                 [slope(within(x, groups)[groups == group], y[groups == group]) for group in set(groups)]
             ),
         },
+        traps={"whole_numbers": whole(grouped_points, "x", "y")},
     ),
 )
 
@@ -115,6 +120,7 @@ sheet.add(
             "smaller_rank": lambda y, groups: f_ratio(y, groups, len(set(groups)) - 1, len(y) - 1),
             "no_dimensions": lambda y, groups: f_ratio(y, groups, 1, 1),
         },
+        traps={"whole_numbers": whole(grouped, "y")},
     ),
 )
 

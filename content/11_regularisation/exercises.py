@@ -3,7 +3,7 @@ from __future__ import annotations
 import numpy as np
 
 from lib import kit
-from lib.kit.problems import tenths
+from lib.kit.problems import tenths, whole
 
 sheet = kit.Sheet()
 
@@ -93,6 +93,7 @@ sheet.add(
                 [(value - y[groups != group].mean()) ** 2 for value, group in zip(y, groups, strict=True)]
             ),
         },
+        traps={"whole_numbers": whole(grouped, "y")},
     ),
 )
 

@@ -29,6 +29,19 @@ def uses(function: Callable[..., Any], names: Collection[str]) -> tuple[str, Cod
     return None
 
 
+def unread(function: Callable[..., Any], arguments: list[str]) -> list[str]:
+    """Those of the arguments, given by position, that the function never reads."""
+    if not isinstance(function, FunctionType):
+        return []
+    steps = [step for code in _nested(function.__code__) for step in dis.get_instructions(code)]
+    # One instruction may load two variables.
+    read = {name for step in steps if "LOAD" in step.opname for name in step.argrepr.split(", ")}
+    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+    return [
+        argument for argument, parameter in zip(arguments, parameters, strict=False) if parameter not in read
+    ]
+
+
 def is_edited(function: Callable[..., Any], starter: str) -> bool:
     """Whether it differs from each function in `starter`, other than by lines that print."""
     code = getattr(function, "__code__", None)

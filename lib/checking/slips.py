@@ -129,6 +129,11 @@ SLIPS = {
     "loop_direction": N_("The loop runs the wrong way, so it uses values before they have been found."),
     "inside_loop": N_("A line runs on every pass of the loop, and should run only once."),
     "outside_loop": N_("A line runs only once, and should run on every pass of the loop."),
+    "leaves_loop": N_("`break` ends the loop for good, where the remaining passes are still needed."),
+    "wrong_branch": N_(
+        "A line runs in the wrong cases. Should it run always, or in only one branch of the `if`?"
+    ),
+    "missing_index": N_("Inside the loop, a whole array is used where one entry of it is needed."),
     "result_unused": N_("A result is computed, but not stored where the later steps look for it."),
     "overwritten": N_("A variable is given a new value, and a later line still needs the old one."),
     "extra_line": N_("One line spoils a result that would be right without it."),
@@ -151,6 +156,7 @@ SLIPS = {
     "no_return": N_(
         "Your function returned nothing. Does it end with `return`? Printing a value does not return it."
     ),
+    "wrong_type": N_("The result is not made of numbers. Text or a dictionary cannot be checked."),
     "called_already": N_(
         "Pass the function itself, with no brackets after its name. The check will call it."
     ),

@@ -176,7 +176,7 @@ def test_code_with_no_source_is_diagnosed_by_its_results(exercise_id, body, mist
         ("through_origin", "sum(x) sum(y) / sum(x^2)", "product_of_sums"),
         ("attenuation", "w s^2 / s^2 + t^2", "brackets"),
         ("population_risk", "(w-2)^2 + (b-1)^2", "factor_of_two+no_noise"),
-        ("projection_matrix", "X inv(X X^T) X^T", "not_invertible"),
+        ("projection_matrix", "X inv(X X^T) X^T", "product_order"),
         ("loss_by_hand", "-4, 2.34", "misrounded"),
         ("loss_by_hand", "-3, 0.833", "exchanged"),
         ("noise_by_hand", "3.2, 0.128", "divides_by_n+no_root"),

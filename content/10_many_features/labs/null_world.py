@@ -64,9 +64,7 @@ def one_study(state: State, study: int, column: int, slope: float, t: float) -> 
     marks = [
         kit.points(columns[column], y, size=6 if state.n < 60 else 4),
         kit.straight_line((y.mean(), slope), XS, "best", key=_("its fit")),
-        kit.text(
-            XS.low, YS.high, kit.say(_("slope {slope:.2f}, t = {t:.2f}"), slope=slope, t=t), "best", "below"
-        ),
+        kit.text(0, YS.high, kit.say(_("slope {slope:.2f}, t = {t:.2f}"), slope=slope, t=t), "best", "below"),
     ]
     return kit.Panel(_("The study nearest to your t"), XS, YS, marks)
 

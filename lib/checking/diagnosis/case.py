@@ -1,7 +1,7 @@
 """What every method of diagnosis is given, and what it hands back."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -19,7 +19,11 @@ class Finding:
     slip: str
     place: Place = field(default_factory=Place)
     is_listed: bool = False  # The exercise has its own reply for it.
+    about: tuple[str, ...] = ()  # the question's own symbols that it concerns
     remark: str = ""  # a further sentence
+
+
+Spoilt = Generator[tuple[list[Finding], Run], None, None]  # Each run holds only until the next is drawn.
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Case:
     yours: Program | None
     reference: Program | None
     listed_programs: Callable[[], Iterable[tuple[str, Program]]]
+    unread: list[str]  # the arguments that the answer never mentions
 
     def gives(self, run: Run, results: Results, first: Outcome) -> bool:
         """`first` is the outcome on the first problem, which alone rules out nearly every edit."""

@@ -2,17 +2,14 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import closing
 
-from lib.checking.diagnosis.case import Case, Finding, Results, has_numbers, within
+from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, within
 from lib.checking.diagnosis.edits import Edit, Reach
-from lib.checking.diagnosis.programs import Program, Run
+from lib.checking.diagnosis.programs import Program
 from lib.checking.diagnosis.rules import SWEEPING
 from lib.checking.values import Arguments, Outcome, fingerprint, same
-from lib.language import _
-
-Spoilt = Generator[tuple[list[Finding], Run], None, None]  # Each run holds only until the next is drawn.
 
 # These say too little when they cannot be shown in the learner's own line.
 _VAGUE = {"wrong_function", "wrong_part", "whole_for_part", "wrong_option", "wrong_comparison"}
@@ -30,14 +27,14 @@ class Neighbours:
                     self._filed[fingerprint(first)].append(edit)
 
     def slips_giving(self, first: Outcome) -> set[str]:
-        return {edit.slip for edit in self._filed.get(fingerprint(first), [])}
+        return {edit.slip for edit in self._filed.get(fingerprint(first), [])} - {"exchanged"}
 
-    def like(self, results: Results) -> list[Finding]:
+    def like(self, results: Results) -> Iterator[Finding]:
         for edit in self._filed.get(fingerprint(results[0]), []):
             with edit.made():
-                if all(map(same, map(self._reference.compiled(), self._problems), results)):
-                    return [_finding(edit, self._problems[0])]
-        return []
+                is_alike = all(map(same, map(self._reference.compiled(), self._problems), results))
+            if is_alike:
+                yield _finding(edit, self._problems[0])
 
 
 def _slips(program: Program, *reaches: Reach) -> Iterator[Edit]:
@@ -46,7 +43,7 @@ def _slips(program: Program, *reaches: Reach) -> Iterator[Edit]:
 
 
 def _finding(edit: Edit, problem: Arguments) -> Finding:
-    return Finding(edit.slip, remark=symbols_in(edit, problem))
+    return Finding(edit.slip, about=symbols_in(edit, problem))
 
 
 def with_one_slip(
@@ -82,9 +79,8 @@ def first_like_the_answer(case: Case, spoilt: Spoilt, seconds: float) -> list[Fi
         return next(found, [])
 
 
-def symbols_in(edit: Edit, problem: Arguments) -> str:
+def symbols_in(edit: Edit, problem: Arguments) -> tuple[str, ...]:
     """Only the question's own symbols are named: the rest of the reference would give the answer away."""
     about = edit.part if edit.slip == "exchanged" and isinstance(edit.part, ast.Tuple) else edit.about
     names = sorted({getattr(node, "id", "") for node in ast.walk(about)} & problem.keys()) if about else []
-    symbols = ", ".join(f"`{name}`" for name in names)
-    return _("Think about the part played by {symbols}.", symbols=symbols) if 0 < len(names) < 3 else ""
+    return tuple(names) if len(names) < 3 else ()

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 from typing import Any
 
-from lib.checking.diagnosis.patterns import as_call, build, is_module, matches, pattern
+from lib.checking.diagnosis.patterns import Fits, as_call, build, is_count, is_module, matches, pattern
 from lib.checking.diagnosis.rules import Rule
 
 
@@ -80,7 +80,6 @@ class Vocabulary:
     variables: list[str]
     counts: list[ast.expr]  # expressions for the number of rows
     function: Callable[[str], ast.expr]  # what to call for a rule's `sum`, `sqrt` and so on
-    is_count: Callable[[ast.expr], bool]
 
     def new_counts(self) -> list[ast.expr]:
         """Copies, since a second edit could put a count inside the very one that the first brought in."""
@@ -103,7 +102,23 @@ def slots(tree: ast.AST) -> Iterator[Slot]:
             yield from slots(node)
 
 
-def expression_edits(tree: ast.AST, words: Vocabulary, reach: Reach, mending: bool) -> Iterator[Edit]:
+def names_in(tree: ast.AST, use: type[ast.expr_context]) -> list[str]:
+    return [
+        node.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", None), use)
+    ]
+
+
+def unused_names(tree: ast.AST) -> set[str]:
+    """Those that are given a value, and never read."""
+    parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    return (parameters | set(names_in(tree, ast.Store))) - set(names_in(tree, ast.Load))
+
+
+def expression_edits(
+    tree: ast.AST, words: Vocabulary, fits: Fits, reach: Reach, mending: bool
+) -> Iterator[Edit]:
     """With `mending`, each edit undoes its slip. Without, it makes the slip."""
     places = [(slot, slot.get()) for slot in slots(tree)]
     if reach == Reach.WRAP:
@@ -111,7 +126,7 @@ def expression_edits(tree: ast.AST, words: Vocabulary, reach: Reach, mending: bo
     for slip, written, needed in words.rules:
         old, new = (written, needed) if mending else (needed, written)
         if _reach(old, new) == reach:
-            edits = _by_rule(slip, old, new, places, words)
+            edits = _by_rule(slip, old, new, places, words, fits)
             yield from also_everywhere(list(edits)) if reach == Reach.ALTER else edits
     if reach == Reach.ALTER:
         yield from _regroupings(places)
@@ -123,24 +138,31 @@ def _says_nothing(node: ast.AST) -> bool:
     return is_text or isinstance(node, ast.JoinedStr | ast.arguments) or as_call(node)[0] == "print"
 
 
+def _is_bare(text: str) -> bool:
+    return len(text) == 1 and text != "N"
+
+
 def _reach(old: str, new: str) -> Reach:
     if pattern(new)[1] - pattern(old)[1] - {"N"}:
         return Reach.INSERT
-    return Reach.WRAP if old == "A" else Reach.ALTER
+    return Reach.WRAP if _is_bare(old) else Reach.ALTER
 
 
 Places = list[tuple[Slot, Any]]
 
 
-def _by_rule(slip: str, old: str, new: str, places: Places, words: Vocabulary) -> Iterator[Edit]:
+def _by_rule(slip: str, old: str, new: str, places: Places, words: Vocabulary, fits: Fits) -> Iterator[Edit]:
     (wanted, known), (template, used) = pattern(old), pattern(new)
     free = sorted(used - known)
-    choices = [words.new_counts() if name == "N" else [*map(_name, words.variables)] for name in free]
+    choices = [
+        words.new_counts()
+        if name == "N"
+        else [each for each in map(_name, words.variables) if fits(name, each)]
+        for name in free
+    ]
     for slot, node in places:
         bound: dict[str, ast.expr] = {}
-        if (old == "A" and isinstance(node, ast.Constant)) or not matches(
-            wanted, node, bound, words.is_count
-        ):
+        if (_is_bare(old) and isinstance(node, ast.Constant)) or not matches(wanted, node, bound, fits):
             continue
         dropped = next((bound[name] for name in known - used), None)
         for chosen in product(*choices):
@@ -152,19 +174,26 @@ def _by_rule(slip: str, old: str, new: str, places: Places, words: Vocabulary) -
             ):
                 made.args += as_call(node)[1][len(wanted.args) :]
                 made.keywords = node.keywords
-            yield Edit(slip, node, [(slot, made)], chosen[0] if chosen and free != ["N"] else dropped)
+            is_a_range = slip == "n_minus_one" and as_call(slot.parent)[0] == "range"
+            yield Edit(
+                "off_by_one" if is_a_range else slip,
+                node,
+                [(slot, made)],
+                chosen[0] if chosen and free != ["N"] else dropped,
+            )
 
 
 def also_everywhere(edits: list[Edit]) -> Iterator[Edit]:
-    """A misunderstanding is repeated wherever it applies, and is still one slip."""
+    """A misunderstanding is repeated wherever it applies, or along one line, and is still one slip."""
     yield from edits
     alike = defaultdict(list)
     for edit in edits:
         renaming = (
             (edit.part.id, getattr(edit.changes[0][1], "id", "")) if isinstance(edit.part, ast.Name) else ()
         )
-        alike[edit.slip, renaming].append(edit)
-    for group in alike.values():
+        for line in (None, getattr(edit.part, "lineno", 0)):
+            alike[edit.slip, renaming, line].append(edit)
+    for group in {tuple(map(id, group)): group for group in alike.values()}.values():
         if len({id(edit.part) for edit in group}) == len(group) > 1 and group[0].slip != "exchanged":
             yield replace(group[-1], changes=[change for edit in group for change in edit.changes])
 
@@ -175,14 +204,23 @@ def _other_variables(places: Places, words: Vocabulary) -> Iterator[Edit]:
         if name != node.id:
             yield Edit("wrong_variable", node, [(slot, _name(name))], node)
     for (slot, node), name in product(places, words.variables):
-        if isinstance(node, ast.Constant) and isinstance(slot.parent, ast.BinOp) and not _is_exponent(slot):
+        if (
+            isinstance(node, ast.Constant)
+            and isinstance(slot.parent, ast.BinOp | ast.Call)
+            and not _is_exponent(slot)
+        ):
             yield Edit("wrong_number", slot.parent, [(slot, _name(name))])
     for pair in combinations(sorted({node.id for _slot, node in named} & set(words.variables)), 2):
         found = [(slot, node) for slot, node in named if node.id in pair]
-        changes = [(slot, _name(pair[node.id == pair[0]])) for slot, node in found]
-        yield Edit("exchanged", ast.copy_location(ast.Tuple([*map(_name, pair)]), found[-1][1]), changes)
+        lines = [list(line) for _number, line in groupby(found, lambda place: getattr(place[1], "lineno", 0))]
+        for group in [found, *(line for line in lines if len(line) < len(found))]:
+            if len({node.id for _slot, node in group}) == 2:
+                changes = [(slot, _name(pair[node.id == pair[0]])) for slot, node in group]
+                yield Edit(
+                    "exchanged", ast.copy_location(ast.Tuple([*map(_name, pair)]), group[-1][1]), changes
+                )
     for (slot, node), count in product(places, words.new_counts()):
-        if isinstance(node, ast.Name | ast.Constant) or words.is_count(node):
+        if isinstance(node, ast.Name | ast.Constant) or is_count(node):
             slip = "wrong_number" if isinstance(node, ast.Constant) else "wrong_count"
             yield Edit(slip, node, [(slot, count)])
 
@@ -220,10 +258,7 @@ def _other_constants(places: Places) -> Iterator[Edit]:
     for slot, node in places:
         if isinstance(node, ast.Constant) and not isinstance(node.value, bool):
             is_power = _is_exponent(slot)
-            is_index = (
-                slot.field in ("slice", "lower", "upper", "elts", "value")
-                or as_call(slot.parent)[0] == "range"
-            )
+            is_index = slot.field in ("slice", "lower", "upper", "elts") or as_call(slot.parent)[0] == "range"
             slip = "wrong_power" if is_power else "off_by_one" if is_index else "wrong_number"
             part = slot.parent if isinstance(slot.parent, ast.expr) else node
             number: Any = node.value

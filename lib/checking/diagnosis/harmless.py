@@ -17,9 +17,9 @@ MAX_ENTRIES = 20_000
 MAX_SIDE = 2_000
 HUGE = 1e30
 
-_MODULES = {"numpy", "numpy.linalg", "math", "scipy", "scipy.linalg", "lib"}
+_MODULES = {"numpy", "numpy.linalg", "math", "scipy", "scipy.linalg", "statistics", "lib"}
 _BUILT_INS = """abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow range
-    reversed round set slice sorted sum tuple zip Exception ValueError"""
+    reversed round set slice sorted sum tuple zip Exception TypeError ValueError ZeroDivisionError"""
 # These make an array whose size is an argument.
 _SIZED = {
     "arange",
@@ -47,11 +47,11 @@ _MATHEMATICS = """
     round shape size sort squeeze stack std sum tolist trace transpose union1d unique var vdot vstack where
     zeros_like all any Q R solve_triangular LinAlgError Standardiser design_matrix fit fitted gradient
     hinges indicators leverage loss noise_variance predict products residuals standard_errors theta
-    transform
+    transform variance stdev
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}
-_NOT_RUN = (ast.Global, ast.Nonlocal, ast.ClassDef, ast.With, ast.Try, ast.Await, ast.Yield, ast.YieldFrom)
+_NOT_RUN = (ast.Global, ast.Nonlocal, ast.ClassDef, ast.With, ast.Await, ast.Yield, ast.YieldFrom)
 
 
 class NotHarmless(Exception):

@@ -12,10 +12,11 @@ from itertools import combinations
 
 import numpy as np
 
-from lib.checking.diagnosis import compose, fit
-from lib.checking.diagnosis.case import Finding, rows_in, within
+from lib.checking.diagnosis import compose, fit, probe
+from lib.checking.diagnosis.case import Finding, Spoilt, rows_in, within
 from lib.checking.diagnosis.edits import Reach, slots
 from lib.checking.diagnosis.programs import Program
+from lib.checking.diagnosis.rules import IN_CODE, IN_MATHEMATICS, REARRANGING
 from lib.checking.diagnosis.transplant import with_hole
 from lib.checking.guarding import muted
 from lib.checking.values import Arguments, Outcome
@@ -28,7 +29,8 @@ NEIGHBOURS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 _UNLIKELY = {
     *("wrong_operator", "wrong_number", "wrong_power", "off_by_one", "wrong_count", "complement"),
     *("extra_centring", "extra_sum", "extra_square", "extra_line", "extra_term", "extra_factor"),
-    *("order_of_steps", "entrywise"),
+    *("order_of_steps", "no_axis", "wrong_axis"),
+    *({rule[0] for rule in IN_CODE} - {rule[0] for rule in IN_MATHEMATICS} - {"swapped"}),
 }
 _PLAIN = (["sign"], ["swapped"], ["factor_of_ten"])  # seen in the numbers themselves
 _UNLIKELY_IF_ADDED = _UNLIKELY | {"extra_root", "factor_of_n", "lost_minus"}
@@ -41,14 +43,18 @@ def diagnose(
     given: np.ndarray,
     wanted: np.ndarray,
     problem: Arguments,
+    right: probe.Ask,
     reference: Program | None,
     listed: dict[str, np.ndarray],
     listed_programs: Callable[[], Iterable[tuple[str, Program]]],
 ) -> list[Finding]:
-    def explained(spoilt: compose.Spoilt, chance: float) -> list[Finding]:
+    def explained(spoilt: Spoilt, chance: float) -> list[Finding]:
         with closing(spoilt):
             table = [(findings, _flat(run(problem))) for findings, run in within(SECONDS, spoilt)]
         return _believed([entry for entry in table if entry[1].shape == given.shape], given, wanted, chance)
+
+    def one_slip(program: Program, reach: Reach, but: set[str], chance: float) -> list[Finding]:
+        return explained(compose.with_one_slip(program, problem, reach, but=but), chance)
 
     def fitted(model: np.ndarray) -> list[Finding]:
         whole = fit.related([[given]], [[model]], [rows_in(problem)], agrees)
@@ -67,14 +73,15 @@ def diagnose(
         simple = fitted(wanted)
         yield simple if [finding.slip for finding in simple] in _PLAIN else []
         if reference:
-            yield explained(compose.with_one_slip(reference, problem, Reach.ALTER, but=_UNLIKELY), chance=0.5)
+            yield one_slip(reference, Reach.ALTER, but=_UNLIKELY | REARRANGING, chance=0.5)
+            yield one_slip(reference, Reach.ALTER, but=_UNLIKELY, chance=0.5)
         yield _two_listed(given, wanted, listed)
+        yield simple if len(simple) == 1 and simple[0].slip != "constant_factor" else []
+        yield explained(probe.with_other_arguments(right, problem), chance=0.3)
         yield simple if len(simple) == 1 else []
         if reference:
-            yield explained(
-                compose.with_one_slip(reference, problem, Reach.WRAP, but=_UNLIKELY_IF_ADDED), chance=0.3
-            )
-            yield explained(_without_a_row(reference), chance=0.2)
+            yield one_slip(reference, Reach.WRAP, but=_UNLIKELY_IF_ADDED, chance=0.3)
+        yield explained(probe.without_a_row(right), chance=0.2)
         for name, result in listed.items():
             if [finding.slip for finding in fitted(result)] in _PLAIN[:2]:
                 yield [*fitted(result), Finding(name, is_listed=True)]
@@ -136,18 +143,6 @@ def _two_listed(given: np.ndarray, wanted: np.ndarray, listed: dict[str, np.ndar
         if np.allclose(one * other, 0) and agrees(given, wanted + one + other):
             return [Finding(first, is_listed=True), Finding(second, is_listed=True)]
     return []
-
-
-def _without_a_row(reference: Program) -> compose.Spoilt:
-    run = reference.compiled()
-    for row in (0, -1):
-
-        def shortened(problem: Arguments, row: int = row) -> Outcome:
-            return run(
-                {name: np.delete(value, row) if np.ndim(value) else value for name, value in problem.items()}
-            )
-
-        yield [Finding("row_left_out")], shortened
 
 
 def _carried_forward(

@@ -1,14 +1,24 @@
 """Matching a rule's pattern against a piece of a syntax tree, and building the piece that replaces it."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
+from numbers import Integral
 from typing import Any
+
+from lib.checking.values import length
 
 Bound = dict[str, ast.expr]
 
-ANYTHING = frozenset("ABCD")
-_MODULES = {"np", "numpy", "math", "linalg", "la", "scipy", "lib", "_numpy"}
+Fits = Callable[[str, ast.expr], bool]  # whether a letter may stand for an expression
+
+_LETTERS = frozenset("ABCDKMNUV")
+_KINDS: dict[str, Callable[[Any], bool]] = {
+    **dict.fromkeys("UV", lambda value: length(value) is not None),
+    "M": lambda value: isinstance(value, list) or getattr(value, "ndim", 0) > 1,
+    "K": lambda value: isinstance(value, Integral),
+}
+_MODULES = {"np", "numpy", "math", "linalg", "la", "scipy", "statistics", "lib", "_numpy"}
 
 
 @cache
@@ -16,7 +26,7 @@ def pattern(text: str) -> tuple[ast.expr, frozenset[str]]:
     """Its tree, and the letters in it that stand for something."""
     tree = ast.parse(text, mode="eval").body
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    return tree, frozenset(names & (ANYTHING | {"N"}))
+    return tree, frozenset(names & _LETTERS)
 
 
 def is_module(node: ast.AST) -> bool:
@@ -33,24 +43,24 @@ def as_call(node: ast.AST) -> tuple[str, list[ast.expr]]:
     return "", []
 
 
-def matches(wanted: Any, node: Any, bound: Bound, is_count: Callable[[ast.expr], bool]) -> bool:
+def matches(wanted: Any, node: Any, bound: Bound, fits: Fits) -> bool:
     if isinstance(wanted, ast.Name):
         if wanted.id in bound:
             return ast.dump(bound[wanted.id]) == ast.dump(node)
         bound[wanted.id] = node
-        return is_count(node) if wanted.id == "N" else isinstance(node, ast.expr)
+        return isinstance(node, ast.expr) and fits(wanted.id, node)
     if type(wanted) is not type(node):
         return False
     if isinstance(wanted, ast.Call):  # Further arguments, such as an axis, do not matter.
         (name, arguments), (found, given) = as_call(wanted), as_call(node)
-        return name == found and matches(arguments, given[: len(arguments)], bound, is_count)
+        return name == found and matches(arguments, given[: len(arguments)], bound, fits)
     if isinstance(wanted, list):
         return len(wanted) == len(node) and all(
-            matches(a, b, bound, is_count) for a, b in zip(wanted, node, strict=True)
+            matches(a, b, bound, fits) for a, b in zip(wanted, node, strict=True)
         )
     if isinstance(wanted, ast.AST):
         fields = (name for name in wanted._fields if name not in ("ctx", "kind"))
-        return all(matches(getattr(wanted, name), getattr(node, name), bound, is_count) for name in fields)
+        return all(matches(getattr(wanted, name), getattr(node, name), bound, fits) for name in fields)
     return wanted == node
 
 
@@ -65,3 +75,21 @@ def build(template: Any, bound: Bound, function: Callable[[str], ast.expr]) -> A
     if isinstance(template, ast.AST) and template._fields:
         return type(template)(*(build(getattr(template, name), bound, function) for name in template._fields))
     return template
+
+
+def is_count(node: ast.expr) -> bool:
+    is_shape = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "shape"
+    return is_shape or as_call(node)[0] == "len" or getattr(node, "id", "") in ("n", "N", "m", "rows")
+
+
+def by_values(seen: Mapping[ast.AST, list[Any]]) -> Fits:
+    """Most edits make no sense for a value of the wrong kind. A part that was never reached may be of any."""
+    values = {getattr(node, "id", node): found for node, found in seen.items() if found} | dict(seen)
+
+    def fits(letter: str, node: ast.expr) -> bool:
+        found = values.get(node) or values.get(getattr(node, "id", ""))
+        if letter == "N":
+            return is_count(node)
+        return letter not in _KINDS or not found or any(map(_KINDS[letter], found))
+
+    return fits

@@ -1,49 +1,65 @@
-"""Probe: change one argument at a time, and see whether the answer responds as the reference does."""
+"""Probe: give the reference other arguments, until it behaves as the answer does. This needs the source of neither."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from lib.checking.diagnosis.case import Case, Finding
+from lib.checking.diagnosis.case import Case, Finding, Spoilt
 from lib.checking.values import Arguments, Outcome, same
-from lib.language import _
 
 Ask = Callable[[Arguments], Outcome]
 
-
-def exchanged_arguments(case: Case, right: Ask) -> list[Finding]:
-    for first, second in combinations(case.problems[0], 2):
-        exchanged = (problem | {first: problem[second], second: problem[first]} for problem in case.problems)
-        alike = np.ndim(case.problems[0][first]) == np.ndim(case.problems[0][second])
-        if alike and all(map(same, case.given, map(right, exchanged))):
-            remark = _("Think about the part played by {symbols}.", symbols=f"`{first}`, `{second}`")
-            return [Finding("exchanged", remark=remark)]
-    return []
+_MISTAKEN: list[tuple[str, Callable[[Any], Any]]] = [
+    ("lost_minus", np.negative),
+    ("ignores_argument", lambda value: value * 0),
+    ("factor_of_two", lambda value: value * 2),
+    ("factor_of_two", lambda value: value / 2),
+]
 
 
-def responses(case: Case, yours: Ask, right: Ask) -> list[Finding]:
-    ignored = [name for name in case.problems[0] if name != "n" and _ignores(case, name, yours, right)]
-    if 0 < len(ignored) < len(case.problems[0]):
-        remark = _("Changing `{name}` makes no difference to yours.", name=ignored[0])
-        return [Finding("ignores_argument", remark=remark)]
+def with_other_arguments(right: Ask, problem: Arguments) -> Spoilt:
+    """Two arguments exchanged, or one number misread."""
+
+    def exchanged(first: str, second: str, problem: Arguments) -> Outcome:
+        return right(problem | {first: problem[second], second: problem[first]})
+
+    def misread(name: str, change: Callable[[Any], Any], problem: Arguments) -> Outcome:
+        return right(problem | {name: change(problem[name])})
+
+    for pair in combinations(problem, 2):
+        if np.ndim(problem[pair[0]]) == np.ndim(problem[pair[1]]):
+            yield [Finding("exchanged", about=pair)], partial(exchanged, *pair)
+    for name in (name for name, value in problem.items() if isinstance(value, float)):
+        for slip, change in _MISTAKEN:
+            yield [Finding(slip, about=(name,))], partial(misread, name, change)
+
+
+def without_a_row(right: Ask) -> Spoilt:
+    def shortened(row: int, problem: Arguments) -> Outcome:
+        return right({name: np.delete(v, row) if np.ndim(v) else v for name, v in problem.items()})
+
+    return (([Finding("row_left_out")], partial(shortened, row)) for row in (0, -1))
+
+
+def ignored_arguments(case: Case, right: Ask) -> list[str]:
+    """Those that the answer never reads, and on which the right result depends."""
+
+    def matters(name: str, problem: Arguments, wanted: Outcome) -> bool:
+        value = np.asarray(problem[name])
+        others = [value[::-1]] if value.ndim else []
+        others += [value + 1] if value.dtype.kind in "if" else []
+        return not all(same(right(problem | {name: other[()]}), wanted) for other in others)
+
+    ignored = [name for name in case.unread if matters(name, case.problems[0], case.wanted[0][0])]
+    return ignored if len(case.unread) < len(case.problems[0]) else []
+
+
+def later_steps(case: Case, yours: Ask, right: Ask) -> list[Finding]:
     for name in (name for name, value in case.problems[0].items() if type(value) is int and name != "n"):
         once, twice = ([problem | {name: steps} for problem in case.problems] for steps in (1, 2))
         if all(same(yours(p), right(p)) for p in once) and not any(same(yours(p), right(p)) for p in twice):
             return [Finding("later_steps")]
     return []
-
-
-def _ignores(case: Case, name: str, yours: Ask, right: Ask) -> bool:
-    matters = False
-    for problem, given, wanted in zip(case.problems, case.given, case.wanted[0], strict=True):
-        value = problem[name]
-        if np.asarray(value).dtype.kind not in "if":
-            return False
-        changed = problem | {
-            name: value + 1 if type(value) is int else np.multiply(value, 1.3) + np.square(value) / 7 + 0.1
-        }
-        if not same(yours(changed), given):
-            return False
-        matters = matters or not same(right(changed), wanted)
-    return matters

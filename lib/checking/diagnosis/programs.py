@@ -3,17 +3,18 @@
 import ast
 import builtins
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from lib.checking.diagnosis import harmless, rules, source
-from lib.checking.diagnosis.edits import Edit, Reach, Slot, Vocabulary, expression_edits
-from lib.checking.diagnosis.patterns import as_call
+from lib.checking.diagnosis.edits import Edit, Reach, Slot, Vocabulary, expression_edits, slots
+from lib.checking.diagnosis.patterns import Fits, by_values
 from lib.checking.diagnosis.statements import code_edits
 from lib.checking.guarding import Stopped, watched
 from lib.checking.notation.evaluating import Undefined, evaluate
@@ -37,6 +38,7 @@ class Place:
 
 class Program(ABC):
     tree: ast.AST
+    sample: Arguments
 
     @abstractmethod
     def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]: ...
@@ -49,25 +51,26 @@ class Program(ABC):
     def place(self, part: ast.AST) -> Place: ...
 
     @abstractmethod
-    def values_at(self, slot: Slot, problem: Arguments) -> list[Any]:
-        """What that part comes to, each time that it is reached."""
+    def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
+        """What each of those parts comes to, each time that it is reached."""
 
     def value_at(self, slot: Slot, problem: Arguments) -> Any:
         """None if that part has no single value."""
-        values = self.values_at(slot, problem)
+        [values] = self.values_at([slot], problem).values()
         return values[0] if len(values) == 1 else None
+
+    def _fits(self) -> Fits:
+        return by_values(self.values_at(slots(self.tree), self.sample))
 
 
 class FormulaProgram(Program):
     def __init__(self, tree: ast.expr, sample: Arguments) -> None:
         self.tree: ast.Expression = ast.Expression(tree)
         counts: list[ast.expr] = [ast.Name("n")] if "n" in sample else []
-        matrices = any(np.ndim(value) == 2 for value in sample.values())
-        usable = [rule for rule in rules.IN_FORMULAS if matrices or rule[0] not in rules.OF_MATRICES]
-        self._words = Vocabulary(usable, list(sample), counts, ast.Name, _is_count)
+        self.sample, self._words = sample, Vocabulary(rules.IN_FORMULAS, list(sample), counts, ast.Name)
 
     def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]:
-        return expression_edits(self.tree, self._words, reach, mending)
+        return expression_edits(self.tree, self._words, self._fits(), reach, mending)
 
     def compiled(self) -> Run:
         def run(problem: Arguments, hole: Any = None) -> Outcome:
@@ -79,18 +82,19 @@ class FormulaProgram(Program):
     def place(self, part: ast.AST) -> Place:
         return Place() if part is self.tree.body else Place(as_text(part))
 
-    def values_at(self, slot: Slot, problem: Arguments) -> list[Any]:
-        try:
-            return [evaluate(slot.get(), problem)]
-        except Undefined:
-            return []
+    def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
+        seen: dict[ast.AST, list[Any]] = {slot.get(): [] for slot in places}
+        for part, values in seen.items():
+            with suppress(Undefined):
+                values.append(evaluate(cast(ast.expr, part), problem))
+        return seen
 
 
 class CodeProgram(Program):
     """A function and its helpers, cut off from everything else. Raises NotHarmless if that cannot be done."""
 
     def __init__(self, function: Any, sample: Arguments, like: Any, by_name: bool = False) -> None:
-        self._like, self._by_name = like, by_name
+        self.sample, self._like, self._by_name = sample, like, by_name
         self._functions: dict[str, FunctionType] = {}
         self._globals: dict[str, Any] = {}
         self._definitions: list[ast.FunctionDef] = []
@@ -111,8 +115,9 @@ class CodeProgram(Program):
             return None
 
     def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]:
+        fits = self._fits()
         for definition, words in zip(self._definitions, self._words, strict=True):
-            for edit in expression_edits(definition, words, reach, mending):
+            for edit in expression_edits(definition, words, fits, reach, mending):
                 name = edit.part.id if isinstance(edit.part, ast.Name) else None
                 is_replaced = edit.slip in ("wrong_variable", "wrong_count")
                 if mending and is_replaced and name and name not in words.variables:
@@ -153,16 +158,20 @@ class CodeProgram(Program):
         quoted = "" if isinstance(part, ast.stmt) else ast.unparse(part).replace("_numpy.", "np.")
         return Place(clip(quoted, 80), quote_line(home.__code__, number))
 
-    def values_at(self, slot: Slot, problem: Arguments) -> list[Any]:
-        seen = []
+    def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
+        watching = [(slot, slot.get(), list[Any]()) for slot in places]
 
-        def note(value: Any) -> Any:
-            seen.append(_fresh(value))
+        def note(index: int, value: Any) -> Any:
+            watching[index][2].append(_fresh(value))
             return value
 
-        with Edit("", slot.get(), [(slot, ast.Call(ast.Name(HOLE, ast.Load()), [slot.get()], []))]).made():
+        calls = [
+            (slot, ast.Call(ast.Name(HOLE, ast.Load()), [ast.Constant(index), part], []))
+            for index, (slot, part, _values) in enumerate(watching)
+        ]
+        with Edit("", self.tree, calls).made():
             self.compiled()(problem, note)
-        return seen
+        return {part: values for _slot, part, values in watching}
 
     def _include(self, function: Any, name: str) -> None:
         is_plain = isinstance(function, FunctionType) and len(self._functions) < MAX_FUNCTIONS
@@ -194,7 +203,7 @@ class CodeProgram(Program):
         values = dict(zip(parameters, sample.values(), strict=False)) if is_first else sample
         by_length = {len(values[name]): name for name in parameters if np.ndim(values.get(name, 0))}
         counts = [ast.parse(f"len({by_length[size]})", mode="eval").body for size in sorted(by_length)[::-1]]
-        return Vocabulary(rules.IN_CODE, _variables(definition), counts[:2], _numpy_function, _is_count)
+        return Vocabulary(rules.IN_CODE, _variables(definition), counts[:2], _numpy_function)
 
 
 def _variables(definition: ast.FunctionDef) -> list[str]:
@@ -204,11 +213,6 @@ def _variables(definition: ast.FunctionDef) -> list[str]:
         if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     )
     return list(dict.fromkeys(found))
-
-
-def _is_count(node: ast.expr) -> bool:
-    is_shape = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "shape"
-    return is_shape or as_call(node)[0] == "len" or getattr(node, "id", "") in ("n", "N", "m", "rows")
 
 
 def _numpy_function(name: str) -> ast.expr:

@@ -1,5 +1,6 @@
 """Repair: edit the learner's own code or formula until it is right, and point at what was edited."""
 
+import ast
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
 from itertools import chain
@@ -8,9 +9,9 @@ import numpy as np
 
 from lib.checking.diagnosis.case import Case, Finding, has_numbers, within
 from lib.checking.diagnosis.compose import Neighbours, symbols_in
-from lib.checking.diagnosis.edits import Edit, Reach
+from lib.checking.diagnosis.edits import Edit, Reach, names_in, unused_names
 from lib.checking.diagnosis.programs import Program
-from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, SWEEPING
+from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SWEEPING
 from lib.checking.values import Outcome, close, fingerprint, outcome, same
 
 SMALL = (Reach.ALTER, Reach.WRAP)
@@ -19,6 +20,7 @@ SMALL = (Reach.ALTER, Reach.WRAP)
 class Repair:
     def __init__(self, case: Case, yours: Program) -> None:
         self.case, self.yours = case, yours
+        self._unused = unused_names(yours.tree) - {"_"}
         self._tried: list[tuple[Edit, Reach, Outcome]] = []  # with the outcome on the first problem
 
     def with_one_edit(self, seconds: float, *reaches: Reach) -> list[Finding]:
@@ -80,6 +82,10 @@ class Repair:
             edits: Iterable[Edit] = self.yours.edits(reach, mending=True)
             if reach == Reach.ALTER:  # An edit to the arithmetic can make up for a slip in another line.
                 edits = sorted(edits, key=lambda edit: (edit.slip in SWEEPING, edit.slip not in PARTICULAR))
+            elif self._unused:  # What is missing is most likely what has not been used.
+                edits = sorted(
+                    edits, key=lambda edit: self._unused.isdisjoint(names_in(edit.changes[0][1], ast.Load))
+                )
             yield from ((edit, reach) for edit in edits)
 
     def _attempt(self, edit: Edit) -> tuple[bool, Outcome]:
@@ -101,11 +107,13 @@ class Repair:
         return has_numbers(first) and not any(same(first, argument) for argument in arguments)
 
     def _finding(self, edit: Edit) -> Finding:
-        remark = symbols_in(edit, self.case.problems[0]) if edit.slip.startswith("missing_") else ""
-        return Finding(edit.slip, self.yours.place(edit.part), remark=remark)
+        about = symbols_in(edit, self.case.problems[0]) if edit.slip.startswith("missing_") else ()
+        return Finding(edit.slip, self.yours.place(edit.part), about=about)
 
     def _pair(self, first: Edit, second: Edit) -> list[Finding]:
         """What the first edit leaves takes the exercise's own name and reply, if it has them."""
+        if _is_one_rewrite(first, second):
+            return [self._finding(first)] if first.slip.startswith("missing_") else []
         with first.made():
             run, left = self.yours.compiled(), self._finding(second)
             name = self.case.listed_as(run, run(self.case.problems[0]))
@@ -121,3 +129,13 @@ class Repair:
         yours, right = (np.concatenate([part.ravel() for part in parts]) for parts in (result, wanted))
         in_proportion = len(right) > 1 and close(yours * (right @ right) / (yours @ right), right)
         return 2 + in_proportion + 2 * float(np.mean(np.isclose(yours, right, rtol=1e-5)))
+
+
+def _is_one_rewrite(first: Edit, second: Edit) -> bool:
+    """Two edits to one spot can turn it into nearly anything, and then neither is a slip that was made."""
+    built = {node for _slot, new in first.changes if isinstance(new, ast.AST) for node in ast.walk(new)}
+    slips = {first.slip, second.slip}
+    if second.part in built - set(ast.walk(first.part)):
+        return not slips <= LOSSLESS | {"lost_minus"}
+    overlap = second.part in built or built & set(ast.walk(second.part))
+    return bool(overlap) and slips <= SWEEPING | REARRANGING

@@ -1,6 +1,6 @@
 """From findings to the verdict that a learner reads."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lib.checking.diagnosis.case import Finding
 from lib.checking.script import Script
@@ -9,10 +9,15 @@ from lib.checking.verdict import Verdict
 from lib.language import _
 
 
-def reply(findings: list[Finding], script: Script, evidence: Iterable[str] = ()) -> Verdict:
-    """Each sentence is true of the answer once the slips before it are mended."""
+def reply(
+    findings: list[Finding],
+    script: Script,
+    evidence: Iterable[str] = (),
+    shown: Callable[[str], str] = "`{}`".format,
+) -> Verdict:
+    """Each sentence is true of the answer once the slips before it are mended. `shown` writes a symbol."""
     distinct = {finding.slip: finding for finding in findings}
-    first, *later = (_sentences(finding, script) for finding in distinct.values())
+    first, *later = (_sentences(finding, script, shown) for finding in distinct.values())
     sentences = [
         *([_("There is more than one slip.")] if later else []),
         first,
@@ -22,8 +27,10 @@ def reply(findings: list[Finding], script: Script, evidence: Iterable[str] = ())
     return Verdict("wrong", " ".join(sentences), AND.join(sorted(distinct)), "\n".join(lines))
 
 
-def _sentences(finding: Finding, script: Script) -> str:
+def _sentences(finding: Finding, script: Script, shown: Callable[[str], str]) -> str:
     if finding.is_listed:
         return script.symptom if finding.slip == "bug_remains" else script.mistakes[finding.slip]
     where = _("Look at `{part}`.", part=finding.place.part) if finding.place.part else ""
-    return " ".join(filter(None, [_(SLIPS[finding.slip]), finding.remark, where]))
+    symbols = ", ".join(map(shown, finding.about))
+    about = _("Think about the part played by {symbols}.", symbols=symbols) if symbols else ""
+    return " ".join(filter(None, [_(SLIPS[finding.slip]), about, finding.remark, where]))

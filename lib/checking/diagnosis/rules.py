@@ -1,7 +1,7 @@
 """Slips as pairs of patterns. Read one way, a rule mends an answer. Read the other, it spoils the reference.
 
-A, B, C and D stand for any expression, and N for a number of rows. Of two rules that explain an answer, the
-earlier is reported, so the more particular ones come first.
+A, B, C and D stand for any expression, U and V for arrays, M for a matrix, K for a whole number and N for a number
+of rows. Of two rules that explain an answer, the earlier is reported, so the more particular ones come first.
 """
 
 # The name of the slip, what was written, and what was needed.
@@ -25,6 +25,8 @@ IN_MATHEMATICS: list[Rule] = [
     ("brackets", "C * sum(A) * B", "C * sum(A * B)"),
     ("brackets", "A / B * C", "A / (B * C)"),
     ("brackets", "A / B / C", "A / (B / C)"),
+    ("brackets", "A * (B - C)", "B - A * C"),
+    ("brackets", "A * (B + C)", "B + A * C"),
     ("reversed_subtraction", "B - A", "A - B"),
     ("minus_for_plus", "A - B", "A + B"),
     ("upside_down", "B / A", "A / B"),
@@ -42,16 +44,16 @@ IN_MATHEMATICS: list[Rule] = [
     ("absolute_for_square", "abs(A)", "A ** 2"),
     ("extra_absolute", "abs(A)", "A"),
     ("extra_square", "A ** 2", "A"),
-    ("no_transpose", "A", "A.T"),
-    ("extra_transpose", "A.T", "A"),
-    ("no_inverse", "A", "inv(A)"),
-    ("extra_inverse", "inv(A)", "A"),
-    ("no_sum", "A", "sum(A)"),
-    ("no_sum", "A", "mean(A)"),
-    ("extra_sum", "sum(A)", "A"),
-    ("extra_sum", "mean(A)", "A"),
-    ("not_centred", "A", "A - mean(A)"),
-    ("extra_centring", "A - mean(A)", "A"),
+    ("no_transpose", "M", "M.T"),
+    ("extra_transpose", "M.T", "M"),
+    ("no_inverse", "M", "inv(M)"),
+    ("extra_inverse", "inv(M)", "M"),
+    ("no_sum", "V", "sum(V)"),
+    ("no_sum", "V", "mean(V)"),
+    ("extra_sum", "sum(V)", "V"),
+    ("extra_sum", "mean(V)", "V"),
+    ("not_centred", "V", "V - mean(V)"),
+    ("extra_centring", "V - mean(V)", "V"),
     *_either_way("n_minus_one", "N", "N - 1"),
     *_either_way("complement", "A", "1 - A"),
     ("missing_function", "A", "log(A)"),
@@ -75,15 +77,18 @@ IN_MATHEMATICS: list[Rule] = [
     *_either_way("wrong_operator", "A * B", "A + B"),
     *_either_way("wrong_operator", "A - B", "A / B"),
     ("wrong_operator", "A * B", "A - B"),
+    ("wrong_operator", "B * A", "A / B"),
 ]
 
 IN_FORMULAS: list[Rule] = [
     *IN_MATHEMATICS,
-    ("product_order", "B * A", "A * B"),
+    ("product_order", "V * U", "U * V"),
     ("product_order", "B @ A", "A @ B"),
     ("product_order", "B * A.T", "A.T * B"),
-    ("no_inverse", "A", "A ** -1"),
+    ("no_inverse", "M", "M ** -1"),
 ]
+
+_COLUMNS = ["reshape(V, B, 1)", "reshape(V, (B, 1))", "V[:, None]", "V[:, B.newaxis]"]
 
 IN_CODE: list[Rule] = [
     ("caret", "A ^ B", "A ** B"),
@@ -92,12 +97,15 @@ IN_CODE: list[Rule] = [
     ("matrix_product", "dot(A, B)", "A * B"),
     ("no_transpose", "A @ B", "A.T @ B"),
     ("product_order", "B @ A", "A @ B"),
+    *[("column_for_vector", column, "V") for column in _COLUMNS],
     ("max_of_array", "max(A, B)", "maximum(A, B)"),
     ("entrywise_inverse", "A ** -1", "inv(A)"),
     ("entrywise_inverse", "1 / A", "inv(A)"),
     ("entrywise_inverse", "B / A", "solve(A, B)"),
     ("no_inverse", "A @ B", "solve(A, B)"),
     ("brackets", "A @ B @ C - D", "A @ (B @ C - D)"),
+    ("extra_centring", "var(A)", "mean(A ** 2)"),
+    ("not_centred", "mean(A ** 2)", "var(A)"),
     *_either_way("spread_mixed_up", "var(A)", "std(A)"),
     *_either_way("wrong_function", "minimum(A, B)", "maximum(A, B)"),
     *_either_way("wrong_function", "zeros(A)", "ones(A)"),
@@ -129,25 +137,26 @@ IN_CODE: list[Rule] = [
     ("off_by_one", "range(1, A)", "range(A)"),
     *IN_MATHEMATICS,
     ("entrywise", "A * B", "A @ B"),
-    ("column_for_vector", "A", "ravel(A)"),
-    ("vector_for_column", "A", "A[:, None]"),
-    ("no_diagonal", "A", "diagonal(A)"),
-    ("missing_function", "A", "diag(A)"),
-    ("missing_function", "A", "len(A)"),
-    ("whole_for_part", "A", "A[0]"),
-    ("whole_for_part", "A", "A[-1]"),
-    ("whole_for_part", "A", "A[1:]"),
-    ("whole_for_part", "A", "A[0, 1]"),
+    ("column_for_vector", "M", "ravel(M)"),
+    ("vector_for_column", "V", "V[:, None]"),
+    ("no_diagonal", "M", "diagonal(M)"),
+    ("missing_function", "V", "diag(V)"),
+    ("missing_function", "V", "len(V)"),
+    ("missing_function", "K", "range(K)"),
+    ("whole_for_part", "V", "V[0]"),
+    ("whole_for_part", "V", "V[-1]"),
+    ("whole_for_part", "V", "V[1:]"),
+    ("whole_for_part", "M", "M[0, 1]"),
     ("wrong_part", "A[B]", "A"),
-    ("swapped", "A", "A[::-1]"),
-    *_either_way("off_by_one", "A", "A + 1"),
-    *_either_way("off_by_one", "A", "A - 1"),
-    ("whole_for_part", "A", "A[B]"),
-    ("missing_factor", "A", "B @ A"),
-    ("missing_factor", "A", "A @ B"),
-    ("missing_factor", "A", "B.T @ A"),
-    ("extra_factor", "B @ A", "A"),
-    ("extra_factor", "A @ B", "A"),
+    ("swapped", "V", "V[::-1]"),
+    *_either_way("off_by_one", "K", "K + 1"),
+    *_either_way("off_by_one", "K", "K - 1"),
+    ("whole_for_part", "V", "V[B]"),
+    ("missing_factor", "V", "U @ V"),
+    ("missing_factor", "V", "V @ U"),
+    ("missing_factor", "V", "M.T @ V"),
+    ("extra_factor", "U @ V", "V"),
+    ("extra_factor", "V @ U", "V"),
 ]
 
 # These throw a part away, or alter it at random. With a second slip beside them they could explain anything.
@@ -168,5 +177,14 @@ OF_THE_TEXT = {
     *("entrywise", "matrix_product", "entrywise_inverse", "no_axis", "wrong_axis"),
     *("overwrites_total", "accumulates", "inside_loop", "outside_loop", "loop_direction"),
 }
+# These move what is there. Some rearrangement of a formula gives nearly any result, so they are weak evidence.
+REARRANGING = {
+    "brackets",
+    "exchanged",
+    "wrong_variable",
+    "wrong_operator",
+    "order_of_steps",
+    "complement",
+    "column_for_vector",
+}
 PARTICULAR = {"wrong_comparison", "wrong_axis", "no_axis", "overwritten"}  # tried before the rest
-OF_MATRICES = {"no_transpose", "no_inverse", "product_order"}  # not tried on a formula that has none

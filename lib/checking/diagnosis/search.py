@@ -6,14 +6,15 @@ from dataclasses import replace
 from functools import cache, partial
 
 from lib.checking.diagnosis import compose, fit, probe, transplant
-from lib.checking.diagnosis.case import Case, Finding, Results, has_numbers, rows_in
+from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, rows_in
 from lib.checking.diagnosis.edits import Reach
+from lib.checking.diagnosis.programs import Place
 from lib.checking.diagnosis.repair import SMALL, Repair
-from lib.checking.diagnosis.rules import OF_THE_TEXT, SWEEPING
+from lib.checking.diagnosis.rules import OF_THE_TEXT, REARRANGING, SWEEPING
 from lib.checking.guarding import muted
 from lib.checking.values import same
 
-SECONDS = 0.6  # for all the searches together. Those that only look results up get a little more.
+SECONDS = 0.5  # for all the searches together. Those that only look results up get a little more.
 SECONDS_TO_LOCATE = 0.1
 
 
@@ -21,8 +22,8 @@ def diagnose(case: Case, yours: probe.Ask, right: probe.Ask) -> list[Finding]:
     faulty_part = cache(partial(_faulty_part, case))
     with muted():
         findings = next(filter(None, _methods(case, yours, right, faulty_part)), [])
-        if findings and not any(finding.place.line for finding in findings):
-            findings[0] = _with_line(findings[0], faulty_part())
+        if findings and all(finding.place == Place() for finding in findings):
+            findings[0] = _with_line(findings[0], faulty_part()[0])
         return findings
 
 
@@ -30,32 +31,38 @@ def located(case: Case, finding: Finding) -> Finding:
     """A mistake that is known by its results, with the line at which one edit would mend it."""
     with muted():
         found = Repair(case, case.yours).with_one_edit(SECONDS / 2, *Reach) if case.yours else []
-        return _with_line(finding, found or _faulty_part(case))
+        return _with_line(finding, found[0].place if found else _faulty_part(case)[0])
 
 
-def _with_line(finding: Finding, found: list[Finding]) -> Finding:
-    return replace(finding, place=replace(finding.place, line=found[0].place.line)) if found else finding
+def _with_line(finding: Finding, place: Place) -> Finding:
+    return replace(finding, place=replace(finding.place, line=place.line))
 
 
-def _faulty_part(case: Case) -> list[Finding]:
-    return (
-        transplant.faulty_part(case, case.yours, case.reference, SECONDS_TO_LOCATE)
-        if case.yours and case.reference
-        else []
-    )
+def _faulty_part(case: Case) -> tuple[Place, bool]:
+    """The best place to look, and whether the fault is known to lie there."""
+    likely = Place()
+    if case.yours and case.reference:
+        for place, is_sure in transplant.faulty_parts(case, case.yours, case.reference, SECONDS_TO_LOCATE):
+            if is_sure:
+                return place, True
+            likely = likely if likely.line else place
+    return likely, False
 
 
 def _is_telling(given: Results) -> bool:
     return all(map(has_numbers, given)) and not all(same(result, given[0]) for result in given)
 
 
-def _shown_by_results(findings: list[Finding]) -> list[Finding]:
-    """Slips made in the reference are believed only if they claim nothing about the answer's own text."""
-    return [] if any(found.slip in OF_THE_TEXT and not found.is_listed for found in findings) else findings
+def _is_believed(findings: list[Finding], case: Case, ignored: list[str]) -> bool:
+    """A slip made in the reference gives the answer's results. That must not go against what its text shows."""
+    unlisted = [finding for finding in findings if not finding.is_listed]
+    refuted = OF_THE_TEXT | REARRANGING if case.yours else OF_THE_TEXT  # A repair would have found those.
+    explained = {name for finding in unlisted for name in finding.about}
+    return refuted.isdisjoint(finding.slip for finding in unlisted) and explained.issuperset(ignored)
 
 
 def _methods(
-    case: Case, yours: probe.Ask, right: probe.Ask, faulty_part: Callable[[], list[Finding]]
+    case: Case, yours: probe.Ask, right: probe.Ask, faulty_part: Callable[[], tuple[Place, bool]]
 ) -> Iterator[list[Finding]]:
     repair = case.yours and Repair(case, case.yours)
     has_results = _is_telling(case.given)
@@ -67,37 +74,43 @@ def _methods(
     def seconds(share: float, at_least: float = 0) -> float:
         return max(at_least * SECONDS, min(share * SECONDS, end - time.process_time()))
 
-    def composed(spoilt: compose.Spoilt, share: float) -> list[Finding]:
-        return _shown_by_results(compose.first_like_the_answer(case, spoilt, seconds(share)))
+    def composed(spoilt: Spoilt, share: float) -> list[Finding]:
+        findings = compose.first_like_the_answer(case, spoilt, seconds(share, at_least=0.05))
+        return findings if _is_believed(findings, case, ignored) else []
 
     if repair:
         yield repair.with_one_edit(seconds(0.7), *SMALL)
+    ignored = probe.ignored_arguments(case, right) if all(map(has_numbers, case.given)) else []
     fitted = next(filter(None, (fit.related(case.given, wanted, rows) for wanted in case.wanted)), [])
     if repair and not fitted:
-        yield repair.with_one_edit(seconds(0.25), Reach.INSERT)
+        yield repair.with_one_edit(seconds(0.2), Reach.INSERT)
     spoilt = []
     neighbours = None
     if reference and not fitted:
-        neighbours = compose.Neighbours(case, reference, seconds(0.15 if repair else 0.5, at_least=0.1))
-        spoilt = _shown_by_results(neighbours.like(case.given))
+        neighbours = compose.Neighbours(case, reference, seconds(0.2 if repair else 0.5, at_least=0.2))
+        spoilt = [found for found in neighbours.like(case.given) if _is_believed([found], case, ignored)][:1]
         yield [finding for finding in spoilt if finding.slip not in SWEEPING]
     if repair:
         yield repair.towards_a_listed_mistake(seconds(0.4, at_least=0.05))
         if neighbours:
             yield repair.towards_a_neighbour(seconds(0.4, at_least=0.1), neighbours)
-        yield repair.with_two_edits(seconds(0.6))
+        yield repair.with_two_edits(seconds(0.6, at_least=0.1))
     yield fitted or spoilt
     if has_results:
-        yield probe.exchanged_arguments(case, right)
+        yield composed(probe.with_other_arguments(right, problem), 0.1)
+        for name, results in case.listed:
+            findings = fit.related(case.given, results, rows)
+            if len(findings) == 1 and not findings[0].slip.endswith("_entries"):
+                yield [*findings, Finding(name, is_listed=True)]
         yield fit.two_listed(case.given, case.wanted[0], case.listed)
-    for name, results in case.listed if has_results else []:
-        findings = fit.related(case.given, results, rows)
-        if len(findings) == 1 and not findings[0].slip.endswith("_entries"):
-            yield [*findings, Finding(name, is_listed=True)]
-    yield faulty_part()
-    if reference:
+    if ignored:
+        yield [Finding("ignores_argument", about=tuple(ignored))]
+    place, is_sure = faulty_part()
+    yield [Finding("wrong_step", place)] if is_sure else []
+    if reference and not repair:
         yield composed(compose.with_two_slips(reference, problem), 0.4)
+    if reference:
         yield composed(compose.beside_listed(case.listed_programs(), problem), 0.4)
     if has_results:
-        yield probe.responses(case, yours, right)
+        yield probe.later_steps(case, yours, right)
         yield fit.partly_right(case.given, case.wanted[0])

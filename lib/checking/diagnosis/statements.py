@@ -3,10 +3,13 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any
 
-from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, slots
+import numpy as np
+
+from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, names_in, slots, unused_names
 from lib.checking.diagnosis.patterns import as_call
 
 _HAVE_AN_AXIS = {
@@ -29,6 +32,12 @@ _OPPOSITES = [
     ("plus_for_minus", "minus_for_plus"),
 ]
 _MADE_BY = {a: b for pair in _OPPOSITES for a, b in (pair, pair[::-1])} | {"drop_axis": "no_axis"}
+_OTHER_OPERATORS: dict[type, list[tuple[str, ast.operator]]] = {
+    ast.Add: [("plus_for_minus", ast.Sub())],
+    ast.Sub: [("minus_for_plus", ast.Add())],
+    ast.Mult: [("wrong_operator", ast.Add()), ("wrong_operator", ast.Div())],
+    ast.Div: [("wrong_operator", ast.Mult())],
+}
 _EITHER_WAY = {"wrong_axis", "exchanged", "swapped", "order_of_steps", "wrong_comparison", "wrong_option"}
 
 
@@ -39,6 +48,7 @@ def code_edits(function: ast.FunctionDef, variables: list[str], mending: bool) -
         *_of_unused(function),
         *_of_lines(function, variables),
         *_of_calls(function),
+        *_of_indices(function),
     ]
     for edit in edits:
         if mending:
@@ -94,14 +104,37 @@ def _of_calls(function: ast.FunctionDef) -> Iterator[Edit]:
         elif isinstance(node, ast.Compare):
             for other in (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq):
                 yield Edit("wrong_comparison", node, [(Slot(node, "ops", 0), other())])
-        elif isinstance(node, ast.Attribute) and node.attr in _HAVE_AN_AXIS:
-            yield Edit("missing_call", node, [(slot, ast.Call(node, [], []))])
+    methods = [
+        slot
+        for slot in slots(function)
+        if callable(getattr(np.ndarray, getattr(slot.get(), "attr", ""), None))
+    ]
+    yield from also_everywhere(
+        [Edit("missing_call", slot.get(), [(slot, ast.Call(slot.get(), [], []))]) for slot in methods]
+    )
     indices = {node.slice for node in ast.walk(function) if isinstance(node, ast.Subscript)}
     for node in ast.walk(function):
         if isinstance(node, ast.Tuple | ast.List):
             slip = "exchanged" if isinstance(node.ctx, ast.Store) or node in indices else "swapped"
             for exchanged in _exchanges(node.elts):
                 yield Edit(slip, node, [(Slot(node, "elts"), exchanged)])
+
+
+def _of_indices(function: ast.FunctionDef) -> Iterator[Edit]:
+    """In a loop, take one entry of an array."""
+    for loop in (node for node in ast.walk(function) if isinstance(node, ast.For)):
+        for index in names_in(loop.target, ast.Store):
+            edits = [
+                Edit(
+                    "missing_index",
+                    node,
+                    [(slot, ast.Subscript(node, ast.Name(index, ast.Load()), ast.Load()))],
+                )
+                for line in loop.body
+                for slot in slots(line)
+                if isinstance(node := slot.get(), ast.Name) and not isinstance(slot.parent, ast.Subscript)
+            ]
+            yield from also_everywhere(edits)
 
 
 def _exchanges(parts: list[Any]) -> Iterator[list[Any]]:
@@ -111,33 +144,32 @@ def _exchanges(parts: list[Any]) -> Iterator[list[Any]]:
         yield exchanged
 
 
-def _names(tree: ast.AST, use: type[ast.expr_context]) -> list[str]:
-    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)]
-
-
 def _of_old_values(function: ast.FunctionDef) -> Iterator[Edit]:
-    """Keep what a variable held before it was replaced, and use that from some later line on."""
+    """Keep what a variable held before it was replaced, and use that in one later line, or from there on."""
     known, body = {argument.arg for argument in function.args.args}, list(function.body)
-    kept: dict[str, ast.stmt] = {}  # the line that replaces each
+    kept: dict[str, int] = {}  # where each is replaced
     saving: list[ast.stmt] = []
-    for index, line in enumerate(function.body):
-        reads = [
-            slot for slot in slots(ast.Module(body[index:], [])) if getattr(slot.get(), "id", "") in kept
-        ]
-        edits = [
-            Edit(
-                "overwritten",
-                replacing,
-                [(slot, ast.Name(f"_old_{name}", ast.Load())) for slot in reads if slot.get().id == name],
-            )
-            for name, replacing in kept.items()
-            if name in _names(line, ast.Load)
-        ]
-        for edit in also_everywhere(edits):
-            yield Edit(edit.slip, edit.part, [*edit.changes, (Slot(function, "body"), saving + body[index:])])
-        stored = _names(line, ast.Store) if isinstance(line, ast.Assign) else []
+
+    def reads(name: str, lines: list[ast.stmt]) -> list[Slot]:
+        return [slot for slot in slots(ast.Module(lines, [])) if getattr(slot.get(), "id", "") == name]
+
+    for index, line in enumerate(body):
+        for end in {index + 1, len(body)}:
+            edits = [
+                Edit(
+                    "overwritten",
+                    body[at],
+                    [(slot, ast.Name(f"_old_{name}", ast.Load())) for slot in reads(name, body[index:end])],
+                )
+                for name, at in kept.items()
+                # If nothing reads the new value, its line is simply one too many.
+                if reads(name, [line]) and reads(name, body[at + 1 : index] + body[end:])
+            ]
+            for edit in also_everywhere(edits):
+                yield replace(edit, changes=[*edit.changes, (Slot(function, "body"), saving + body[index:])])
+        stored = names_in(line, ast.Store) if isinstance(line, ast.Assign) else []
         for name in (name for name in stored if name in known):
-            kept[name] = line
+            kept[name] = index
             saving.append(ast.Assign([ast.Name(f"_old_{name}", ast.Store())], ast.Name(name, ast.Load())))
         saving.append(line)
         known.update(stored)
@@ -145,7 +177,7 @@ def _of_old_values(function: ast.FunctionDef) -> Iterator[Edit]:
 
 def _of_unused(function: ast.FunctionDef) -> Iterator[Edit]:
     """Return the values that are computed and never read."""
-    unused = sorted(set(_names(function, ast.Store)) - set(_names(function, ast.Load)))[:4]
+    unused = sorted(unused_names(function))[:4]
     if isinstance(last := function.body[-1], ast.Return) and isinstance(last.value, ast.Tuple):
         for names in permutations(unused, len(last.value.elts)):
             returned = [ast.Name(name, ast.Load()) for name in names]
@@ -154,31 +186,36 @@ def _of_unused(function: ast.FunctionDef) -> Iterator[Edit]:
 
 def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
     blocks = [
-        node
+        Slot(node, field)
         for node in ast.walk(function)
-        if isinstance(node, ast.FunctionDef | ast.For | ast.While | ast.If)
+        for field in ("body", "orelse")
+        if isinstance(node, ast.stmt) and getattr(node, field, None)
     ]
-    lines = [(block, index, line) for block in blocks for index, line in enumerate(block.body)]
-    stores = _names(function, ast.Store)
+    lines = [(block, index, line) for block in blocks for index, line in enumerate(block.get())]
+    stores = names_in(function, ast.Store)
     set_once = {name for name in stores if stores.count(name) == 1} - {arg.arg for arg in function.args.args}
     alike = defaultdict(list)
     for block, index, line in lines:
         for way, (slip, new) in enumerate(
-            _rewritten(line, variables, set_once, isinstance(block, ast.For | ast.While))
+            _rewritten(line, variables, set_once, isinstance(block.parent, ast.For | ast.While))
         ):
-            alike[way, slip].append(Edit(slip, line, [(Slot(block, "body", index), new)]))
+            alike[way, slip].append(Edit(slip, line, [(replace(block, index=index), new)]))
     for edits in alike.values():
         yield from also_everywhere(edits)
     for block, index, line in lines:
         if isinstance(line, ast.For | ast.While):
             yield from _across_loop(block, index)
-    for block in blocks:
-        body = block.body
-        for index, line in enumerate(body):
-            if index and not isinstance(line, ast.Return):
-                reordered = [*body[: index - 1], line, body[index - 1], *body[index + 1 :]]
-                yield Edit("order_of_steps", line, [(Slot(block, "body"), reordered)])
-            yield Edit("extra_line", line, [(Slot(block, "body", index), ast.Pass())])
+        if isinstance(line, ast.If):
+            yield from _across_branch(block, index)
+    for block, index, line in lines:
+        body = block.get()
+        if index and not isinstance(line, ast.Return):
+            yield Edit(
+                "order_of_steps",
+                line,
+                [(block, [*body[: index - 1], line, body[index - 1], *body[index + 1 :]])],
+            )
+        yield Edit("extra_line", line, [(replace(block, index=index), ast.Pass())])
     if not isinstance(last := function.body[-1], ast.Return):
         for name in variables:
             ending = ast.Return(ast.Name(name, ast.Load()))
@@ -193,17 +230,14 @@ def _rewritten(
             if getattr(target, "id", None) not in set_once:
                 yield "overwrites_total", ast.AugAssign(target, ast.Add(), value)
                 yield "overwrites_total", ast.AugAssign(target, ast.Sub(), value)
-            for name in variables:
+            for name in (name for name in variables if name not in set_once):
                 yield "result_unused", ast.Assign([target, ast.Name(name, ast.Store())], value)
         case ast.AugAssign(target, op, value):
             yield "accumulates", ast.Assign([target], value)
-            slip, other = (
-                ("plus_for_minus", ast.Sub()) if isinstance(op, ast.Add) else ("minus_for_plus", ast.Add())
-            )
-            yield (
-                slip if isinstance(op, ast.Add | ast.Sub) else "wrong_operator",
-                ast.AugAssign(target, other, value),
-            )
+            for slip, other in _OTHER_OPERATORS.get(type(op), []):
+                yield slip, ast.AugAssign(target, other, value)
+        case ast.Break():
+            yield "leaves_loop", ast.Continue()
         case ast.Expr(value) if not isinstance(value, ast.Constant):
             name, arguments = as_call(value)
             yield "no_return", ast.Return(arguments[-1] if name == "print" and arguments else value)
@@ -211,13 +245,13 @@ def _rewritten(
                 yield "result_unused", ast.Assign([ast.Name(name, ast.Store())], value)
 
 
-def _across_loop(block: Any, place: int) -> Iterator[Edit]:
+def _across_loop(block: Slot, place: int) -> Iterator[Edit]:
     """Move one line into the loop, or out of it."""
-    loop = block.body[place]
-    before, inside, after = block.body[:place], loop.body, block.body[place + 1 :]
+    body, loop = block.get(), block.get()[place]
+    before, inside, after = body[:place], loop.body, body[place + 1 :]
 
     def moved(slip: str, line: ast.stmt, outer: list[ast.stmt], inner: list[ast.stmt]) -> Edit:
-        return Edit(slip, line, [(Slot(block, "body"), outer), (Slot(loop, "body"), [*inner, ast.Pass()])])
+        return Edit(slip, line, [(block, outer), (Slot(loop, "body"), [*inner, ast.Pass()])])
 
     for line in inside:
         rest = [other for other in inside if other is not line]
@@ -225,7 +259,22 @@ def _across_loop(block: Any, place: int) -> Iterator[Edit]:
         yield moved(slip, line, [*before, loop, line, *after], rest)
         yield moved(slip, line, [*before, line, loop, *after], rest)
     for index, line in reversed(list(enumerate(before))):
-        yield moved("outside_loop", line, block.body, [line, *inside])
-        yield moved("outside_loop", line, block.body, [*before[index:], *inside])
+        yield moved("outside_loop", line, body, [line, *inside])
+        yield moved("outside_loop", line, body, [*before[index:], *inside])
     if after and not isinstance(after[0], ast.Return):
         yield moved("outside_loop", after[0], [*before, loop, *after[1:]], [*inside, after[0]])
+
+
+def _across_branch(block: Slot, place: int) -> Iterator[Edit]:
+    """Move the line after an `if` into one of its branches, or a branch's last line out of it."""
+    body, choice = block.get(), block.get()[place]
+    before, after = body[: place + 1], body[place + 1 :]
+    for branch in (Slot(choice, "body"), Slot(choice, "orelse")):
+        for line in after[:1]:
+            yield Edit("wrong_branch", line, [(block, before + after[1:]), (branch, [*branch.get(), line])])
+        for line in branch.get()[-1:]:
+            yield Edit(
+                "wrong_branch",
+                line,
+                [(block, [*before, line, *after]), (branch, [*branch.get()[:-1], ast.Pass()])],
+            )

@@ -4,31 +4,25 @@ If the whole is then right, the fault lies in that part, whatever it is.
 """
 
 import ast
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from lib.checking.diagnosis.case import Case, Finding, within
+from lib.checking.diagnosis.case import Case, within
 from lib.checking.diagnosis.edits import Edit, Slot, slots
-from lib.checking.diagnosis.programs import HOLE, Program
-from lib.checking.values import as_numbers, outcome, same
+from lib.checking.diagnosis.programs import HOLE, Place, Program
+from lib.checking.values import as_numbers, entries, outcome, same
 
 
 def with_hole(slot: Slot) -> Edit:
     return Edit("wrong_step", slot.get(), [(slot, ast.Name(HOLE, ast.Load()))])
 
 
-def _are_single(values: list[Any]) -> bool:
-    numbers = as_numbers(values)
-    return numbers is not None and numbers.size == len(values)
-
-
-def _varies(values: list[Any]) -> bool:
-    numbers = as_numbers(values)
-    return numbers is not None and len(np.unique(numbers)) > 1
-
-
-def faulty_part(case: Case, yours: Program, reference: Program, seconds: float) -> list[Finding]:
+def faulty_parts(
+    case: Case, yours: Program, reference: Program, seconds: float
+) -> Iterator[tuple[Place, bool]]:
+    """Each part for which a value mends the answer, and whether that clears the rest of the code."""
     donors = []
     for donor in within(seconds / 2, slots(reference.tree)):
         value = reference.value_at(donor, case.problems[0])
@@ -47,7 +41,33 @@ def faulty_part(case: Case, yours: Program, reference: Program, seconds: float) 
                     for problem, wanted in zip(case.problems, case.wanted[0], strict=True)
                 )
             ]
-        # One number in place of many passes through any average, which may itself be the fault.
-        if mending and not (_are_single(mending) and _varies(yours.values_at(slot, case.problems[0]))):
-            return [Finding(edit.slip, yours.place(edit.part))]
-    return []
+        if mending:
+            own = yours.values_at([slot], case.problems[0])[edit.part]
+            yield yours.place(_origin(edit.part, yours.tree)), _clears_the_rest(own, mending)
+
+
+def _clears_the_rest(own: list[Any], mending: list[Any]) -> bool:
+    """A value put in on each pass overrides the loop around it, and one number in place of many passes any average."""
+    numbers = as_numbers(own)
+    is_varied = numbers is not None and len(np.unique(numbers)) > 1
+    return len(own) < 2 and not (is_varied and all(entries(value) == 1 for value in mending))
+
+
+def _origin(part: Any, tree: ast.AST) -> ast.AST:
+    """A variable that is read only here got its value from the last line above that changed it."""
+    changed = []
+    for node in ast.walk(tree) if isinstance(part, ast.Name) else []:
+        match node:
+            case (
+                (ast.Name(ctx=ast.Store()) as name)
+                | ast.Subscript(ast.Name() as name, ctx=ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name() as name)))
+            ) if name.id == part.id and name.lineno < part.lineno:
+                changed.append(name)
+    last = max(changed, key=lambda name: name.lineno, default=part)
+    readers = [
+        node
+        for node in ast.walk(tree)
+        if getattr(node, "id", None) == getattr(last, "id", "") and node.lineno > last.lineno
+    ]
+    return last if len(readers) == 1 else part

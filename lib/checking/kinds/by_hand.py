@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -18,8 +19,9 @@ from lib.checking.notation.evaluating import Undefined, evaluate
 from lib.checking.notation.numbers import in_order, parse_number, split_numbers
 from lib.checking.notation.spelling import Unreadable
 from lib.checking.notation.writing import as_mathml
+from lib.checking.running import call
 from lib.checking.script import Script
-from lib.checking.values import as_numbers, is_blank
+from lib.checking.values import Outcome, as_numbers, is_blank, outcome
 from lib.checking.verdict import Verdict
 from lib.course.folder import CourseError
 from lib.language import N_, _
@@ -116,15 +118,15 @@ class ByHand:
             return Verdict(
                 "wrong",
                 _(
-                    "Your value for {field} is not right. Write out every step, or open a hint to see how to start.",
+                    "The value in the box “{field}” is not right. Write out every step, or open a hint to see how to start.",
                     field=field,
                 ),
             )
-        verdict = reply(findings, script)
+        verdict = reply(findings, script, shown=lambda name: _written(self.given[name]))
         if len(wanted) == 1 or findings[-1].is_listed:
             return verdict
         return replace(
-            verdict, message=f"{verdict.message} {_('Go over your value for {field} again.', field=field)}"
+            verdict, message=f"{verdict.message} {_('Go over the box “{field}” again.', field=field)}"
         )
 
     def _diagnose(
@@ -150,7 +152,10 @@ class ByHand:
         def listed_programs() -> Iterator[tuple[str, Program]]:
             return ((name, found) for name, method in self.mistakes.items() if (found := program(method)))
 
-        return paper.diagnose(given, wanted, problem, program(self.right), listed, listed_programs)
+        def right(problem: Given) -> Outcome:
+            return outcome(call(partial(self.right, **problem), {}).value, like=None)
+
+        return paper.diagnose(given, wanted, problem, right, program(self.right), listed, listed_programs)
 
 
 def _read(answer: Any, fields: list[str]) -> np.ndarray:

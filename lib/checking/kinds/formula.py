@@ -97,17 +97,29 @@ class Formula:
         for name, results in known:
             if all(map(same, given, results)):
                 return script.name_mistake(name)
+        case = Case(
+            self.samples, given, [self._wanted], known, yours, reference, lambda: programs, self._unread(tree)
+        )
+        findings = []
+        with contained():
+            findings = diagnose(case, yours.compiled(), reference.compiled())
         try:
             values = [evaluate(tree, sample).squeeze() for sample in self.samples]
         except Undefined as error:
-            return Verdict("wrong", str(error), error.slip)
-        case = Case(self.samples, given, [self._wanted], known, yours, reference, lambda: programs)
-        with contained():
-            if findings := diagnose(case, yours.compiled(), reference.compiled()):
-                return reply(findings, script)
+            if error.slip == "divides_by_matrix" or len(findings) != 1 or findings[0].slip == "wrong_step":
+                return Verdict("wrong", str(error), error.slip)
+            return replace(verdict := reply(findings, script), message=f"{error} {verdict.message}")
+        if findings:
+            return reply(findings, script)
         return Verdict(
             "wrong", _symptom(values, [evaluate(reference.tree.body, s).squeeze() for s in self.samples])
         )
+
+    def _unread(self, tree: ast.expr) -> list[str]:
+        """A column and its mean count as one symbol, and n is the length of any column."""
+        used = {node.id.removesuffix("bar") for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        used |= {"n"} if any(map(np.ndim, self.samples[0].values())) else set()
+        return [name for name in self.samples[0] if name not in used and not name.endswith("bar")]
 
     def _has_matrices(self) -> bool:
         return any(np.ndim(value) == 2 for value in self.samples[0].values())

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.checking.bytecode import is_edited, uses
+from lib.checking.bytecode import is_edited, unread, uses
 from lib.checking.diagnosis.case import Case, Finding, Results
 from lib.checking.diagnosis.programs import CodeProgram, Place, Program
 from lib.checking.diagnosis.reply import reply
@@ -84,6 +84,12 @@ class Function:
         with contained():
             findings = self._diagnose(calls)
         failing = next((attempt for attempt in calls if attempt.error), calls[0])
+        if (
+            failure is not None
+            and failure.mistake
+            and [finding.slip for finding in findings] == ["wrong_step"]
+        ):
+            findings = [replace(findings[0], slip=failure.mistake)]  # An error says more than a place does.
         if findings or changes:
             return reply(changes + findings, script, failing.evidence(with_error=True))
         return self._symptom(calls, script)
@@ -143,6 +149,7 @@ class Function:
             yours=self._program(calls[0].function),
             reference=self._program(_each(self.right)[0]),
             listed_programs=self._listed_programs,
+            unread=unread(calls[0].function, list(self.problems[0])),
         )
 
     def _located(self, finding: Finding, calls: list[Call], **otherwise: Any) -> Finding:
@@ -167,7 +174,8 @@ class Function:
             if (failure := attempt.failure()) is not None:
                 return replace(failure, status="wrong", detail=_describe(attempt))
             if complaint := _malformed(attempt.value, model.value):
-                return Verdict("wrong", complaint, detail=_describe(attempt))
+                slip = "wrong_type" if isinstance(attempt.value, str | dict | set) else None
+                return Verdict("wrong", complaint, slip, _describe(attempt))
         for attempt, model in pairs:
             parts = outcome(attempt.value, model.value) or []
             for name, holds in self.properties.items():

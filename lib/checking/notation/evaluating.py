@@ -49,7 +49,7 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
     "min": (2, np.minimum),
     "len": (1, lambda array: len(np.atleast_1d(array))),
     "norm": (1, np.linalg.norm),
-    "pinv": (1, lambda matrix: np.linalg.pinv(np.asarray_chkfinite(matrix))),
+    "pinv": (1, lambda matrix: np.linalg.pinv(np.c_[np.asarray_chkfinite(matrix)])),
     "inv": (1, lambda matrix: _power(matrix, np.asarray(-1.0))),
 }
 

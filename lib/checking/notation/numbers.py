@@ -9,15 +9,18 @@ from lib.checking.notation.spelling import TWO_WAYS, Unreadable, narrowed
 from lib.language import _
 
 _REPEATS = r"(\.\d*?)(?:\((\d+)\)|\\(?:overline|bar|dot)\s*\{?(\d+)\}?|((?:\d[\u0304\u0305\u0307])+))"
+_AND_SO_ON = r"\s*(?:\.{2,}|。{2,}|\\l?dots| recurring| repeating)"
 _SPELLINGS: list[tuple[str, Any]] = [
     (r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)", lambda thousands: thousands[0].replace(",", "")),
     (r"(?<=\d)[,。](?=\d)", "."),
     (r"(?<=\d)\{,\}(?=\d)", "."),
-    (r"(?<=\d)\s*(\.{2,}|。{2,}|\\l?dots)", ""),
-    (r"(?<![\d.^/])(\d+) +(\d+) ?/ ?(\d+)(?![\d.])", r"(\1+\2/\3)"),
+    (rf"(?<![\d.])(0?\.0*(\d)\2?|\d\.\d){_AND_SO_ON}", lambda short: short[1] + short[1][-1] * 12),
+    (rf"(?<=\d){_AND_SO_ON}", ""),
+    (r"(?<![\d.^/])(\d+)(?: +|又)(\d+) ?[/⁄] ?(\d+)(?![\d.])", r"(\1+\2/\3)"),
     (r"(?<![\d.^/])(\d+) *(\\[dt]?frac *(?:\{\d+\}|\d) *(?:\{\d+\}|\d))", r"(\1+\2)"),
     (r"(?<=[\d)]) *[xX] *(?=[\d(])", "*"),
     (r"([\d.]+) *\\?%", r"(\1/100)"),
+    (r"^\s*负", "-"),
     (r"(?i)^\s*(about|approx\w*\.?|约)", ""),
 ]
 
@@ -28,6 +31,8 @@ def parse_number(text: str) -> ast.expr:
         raise Unreadable(_(TWO_WAYS, first=f"{match[1]}{match[2]}", second=f"{match[1]}.{match[2]}"))
     if match := re.search(r"(\d*\.\d+)\((\d+)\)", text):
         raise Unreadable(_(TWO_WAYS, first=f"{match[1]} * {match[2]}", second=f"{match[1]}{match[2] * 3}..."))
+    if match := re.search(r"(?<![\d.])(\d+)·(\d+)(?![\d.^])", text):
+        raise Unreadable(_(TWO_WAYS, first=f"{match[1]} * {match[2]}", second=f"{match[1]}.{match[2]}"))
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
     return parse(re.sub(_REPEATS, _written_out, text), {})

@@ -22,6 +22,7 @@ _STARTS_A_FACTOR = {"number", "symbol", "function", "call", "(", "Σ", "⅟", "�
 _IN_OTHER_WORDS = {
     ("transpose", 1): "A.T",
     ("dot", 2): "A @ B",
+    ("dot", 1): "sum(A)",
     ("solve", 2): "inv(A) @ B",
     ("multiply", 2): "A * B",
     ("divide", 2): "A / B",
@@ -31,6 +32,10 @@ _IN_OTHER_WORDS = {
     ("devsq", 1): "sum((A - mean(A)) ** 2)",
     ("var", 1): "mean((A - mean(A)) ** 2)",
     ("std", 1): "sqrt(mean((A - mean(A)) ** 2))",
+    ("var", 2): "sum((A - mean(A)) ** 2) / (len(A) - B)",
+    ("std", 2): "sqrt(sum((A - mean(A)) ** 2) / (len(A) - B))",
+    ("var.s", 1): "sum((A - mean(A)) ** 2) / (len(A) - 1)",
+    ("stdev.s", 1): "sqrt(sum((A - mean(A)) ** 2) / (len(A) - 1))",
     ("cov", 2): "mean((A - mean(A)) * (B - mean(B)))",
 }
 
@@ -127,7 +132,7 @@ class _Parser:
             elif self.last.kind == "ᵀ":
                 tree = ast.Attribute(tree, "T")
             else:
-                tree = _apply(self.last.text, [tree, *self.arguments()])
+                tree = self.applied(self.last.text, [tree, *self.arguments()])
         return tree
 
     def exponent(self) -> ast.expr:
@@ -171,7 +176,13 @@ class _Parser:
         if self.custom == "sum on paper" and adds_up and token.kind == "function" and needs_brackets:
             self.waiting = before
             arguments = [self.summand()]
-        return _apply(token.text, arguments)
+        return self.applied(token.text, arguments)
+
+    def applied(self, name: str, arguments: list[ast.expr]) -> ast.expr:
+        match arguments:
+            case [column, ast.Constant(0)] if name in ("sum", "mean") and self.is_column(column):  # axis=0
+                return _apply(name, [column])
+        return _apply(name, arguments)
 
     def arguments(self) -> list[ast.expr]:
         self.take("(")

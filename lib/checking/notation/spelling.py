@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from lib.language import N_, _
 
@@ -49,51 +50,65 @@ FUNCTIONS = {
         "pinv",
         "solve",
         "transpose",
-        "dot inner matmul mmult sumproduct",
+        "dot vdot inner matmul mmult sumproduct",
         "multiply",
         "divide",
-        "power pow",
+        "power pow matrix_power",
         "square",
         "sumsq",
         "devsq",
         "var varp var.p",
         "std stdevp stdev.p",
+        "var.s",
+        "stdev.s stdev",
         "cov",
         "len count size",
     )
     for name in names.split()
 }
 
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_STYLES = "math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|vec|boxed"
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n")
+_STYLES = "math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|bf|rm|vec|boxed"
+# The limits of a sum over every row. Any others are left, and so refused.
+_EVERY_ROW = "|".join(
+    [
+        r"\s*_\s*[{(][ijk]\s*=\s*0[})]\s*\^\s*[{(][nN]\s*-\s*1[})]",
+        r"(?:\s*_\s*(?:[{(]\s*[ijk](?:\s*=\s*1)?\s*[})]|[ijk](?:=1)?)|i(?:=1)?(?!nv))(?:\s*\^\s*(?:[{(][nNm][})]|[nNm]))?",
+    ]
+)
 
 # Applied in order.
 _SPELLINGS = [
     (r"\\(left|right|[bB]igg?[lr]?|displaystyle|limits|q?quad)(?![a-z])|\\[,;: ]|\\[()\[\]]|[$`&]", " "),
-    (r"\\!|^\s*return\b|\u20d7", ""),
+    (r"\\!|^\s*return\b|\u20d7|\\(begin|end)\{[a-z*]+\}|#.*|[\"“”]", ""),
+    (
+        r"\bfor\s+(?:[ijk]\s+in\s+range\((?:n|len\(\w\))\)|\w_?i(?:,\s*\w_?i)*\s+in\s+(?:zip\([\w, ]+\)|\w))",
+        "",
+    ),
+    (r"axis\s*=(?=\s*0)|ddof\s*=|(?<=log)_(?:e|\{e\})|\^\{\(i\)\}|\^\(i\)", ""),
     (rf"\\(?:{_STYLES})\s*(?:\{{([^{{}}]*)\}}|(?![a-z]))", r" \1"),
     (r"\b(?:np|numpy)\.(sum|mean)\b", r"\1⁀"),  # Marked, since NumPy's brackets are never those of paper.
-    (r"\b(?:(?:np|numpy|math|scipy|linalg)\.)+", ""),
-    (
-        r"(?:\\?sum|\\Sigma|[Σ∑])\s*_\s*(?:\{[^}]*\}|\([^)]*\)|\w(?:=\d)?)(?:\s*\^\s*(?:\{[^}]*\}|\(\w\)|\w))?",
-        "Σ",
-    ),
+    (r"\b(?:(?:np|numpy|math|scipy|statistics|linalg|la|LA)\.)+", ""),
+    (rf"(?:\\?sum|\\Sigma|[Σ∑])(?:{_EVERY_ROW})", "Σ"),
+    (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"((\1)/(\2))"),
     (r"\\sum|\\Sigma|∑", "Σ"),
     (r"\\[dtc]?frac", "⅟"),
-    (r"\\(?:bar|overline)(?![a-z])", "‾"),
+    (r"\\(?:bar|overline)(?![a-z])|\b(?:bar|overline)(?=\()", "‾"),
     (r"\\(?:wide)?hat\s*(?:\{\s*(\\?\w+)\s*\}|(\\[a-z]+|\w))", r"\1\2hat"),
-    (r"[\u0304\u0305]", "bar"),
+    (r" ?[\u0304\u0305]|(?<=\w)[ -]bar\b(?!\s*[\w(])", "bar"),
     (r"\u0302", "hat"),
     (
         r"\^\s*(?:\{\s*(?:T|⊤|\\top|\\intercal|\\prime)\s*\}|\(T\)|T|⊤|\\top|\\intercal|\\prime)|\.T\b|['’′⊤]",
         "ᵀ",
     ),
     (r"\^\s*(?:\{\s*(?:\+|†|\\dagger)\s*\}|\(\+\)|\+(?!\d)|†|\\dagger)|†", ".pinv()"),
+    (r"\.I\b", ".inv()"),
     (r"\.shape\[0\]|\.size\b", ".len()"),
     (r"\\[lr]?Vert|\\\||\|\|", "‖"),
     (r"\\[lr]?vert", "|"),
     (r"‖_(?:2|\{2\})", "‖"),
     (r"(?:\\langle|[⟨<])([^<>,]+,[^<>,]+?)(?:\\rangle|[⟩>])", r" dot(\1)"),
+    (r"(?:\\langle|[⟨<])([^<>=]+?)(?:\\rangle|[⟩>])", r" mean(\1)"),
     (r"\\cdot|[⋅∙•]", "·"),
     (r"\\times|\\ast|[×∗]|%\*%|\.\*(?!\*)", "*"),
     (r"\*\*|\.\^", "^"),
@@ -101,11 +116,12 @@ _SPELLINGS = [
     (r"\\div|[÷⁄∕]", "/"),
     (r"√", " sqrt "),
     (r"(?i)\bpi\(\)", "π"),
-    (r"\\(?:approx|simeq|leq?|geq?|lt|gt)(?![a-z])|:=|[≈≃~<>≤≥]", "="),
+    (r"\\(?:approx|simeq|equiv|to|[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|:=|[≈≃≡→~<>≤≥⩽⩾]", "="),
     (r"\\?[{\[【]", "("),
     (r"\\?[}\]】]", ")"),
     (r"。", "."),
     (r"[\s.,;]+$", ""),
+    (r";", ","),  # as a spreadsheet has it, where the comma is the decimal mark
 ]
 _NUMBER = r"(?:[0-9]+(?:\.(?![^\W\d])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _ROW_INDEX = r"(?:_?\([ijk]\)|_[ijk]|i)?"
@@ -117,7 +133,8 @@ def narrowed(text: str) -> str:
         raise Unreadable(
             _("That is longer than {limit} characters. A much shorter answer will do.", limit=MAX_LENGTH)
         )
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda match: f"^({match[0].translate(_SUPERSCRIPTS)})", text)
+    text = re.sub("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+", lambda match: f" {unicodedata.normalize('NFKD', match[0])}", text)
+    text = re.sub("[⁰¹²³⁴-⁹⁻⁺ⁿ]+", lambda match: f"^({match[0].translate(_SUPERSCRIPTS)})", text)
     text = re.sub(r"(?<![\d.^])([0-9]+) ?([¼-¾⅐-⅞])", r"(\1+\2)", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text).replace("ᵀ", "⊤")
     return unicodedata.normalize("NFKD", text)
@@ -129,6 +146,8 @@ def tokens(text: str, symbols: Collection[str]) -> list[Token]:
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
     sides = [side for side in re.split(r"=(?![^()]*\))", text) if side.strip()] or [""]
+    if len(sides) > 2 and sides[-1].strip() == "0" and _is_label(sides[-2], symbols):
+        sides.pop()
     if len(sides) > 1 and _is_label(sides[-1], symbols):
         sides.pop()
     return list(_scan(sides[-1], symbols))
@@ -144,7 +163,7 @@ def _is_label(side: str, symbols: Collection[str]) -> bool:
     try:
         list(_scan(side, symbols))
     except Unreadable:
-        return bool(re.fullmatch(r"\s*\\?[^\W\d]+\s*", side))
+        return bool(re.fullmatch(r"\s*\\?[^\W\d]+(\(\\?\w+\))?\s*", side))
     return False
 
 
@@ -155,7 +174,7 @@ def _vocabulary(symbols: Collection[str]) -> dict[str, list[tuple[str, str]]]:
         for spelt in (name, name.upper(), name.capitalize()):
             words[spelt] = [("function", function)]
             words[f".{spelt}"] = [("method", function)]
-    del words["VAR"]  # A spreadsheet's divides by n − 1, and NumPy's by n.
+    words["VAR"] = words["VAR.S"]  # A spreadsheet's divides by n − 1, and NumPy's by n.
     if symbols:
         words |= {spelt: [("ᵀ", "ᵀ")] for spelt in ("T", "t", "^t", "^(t)")}
         words |= {"E": [("function", "mean")]}
@@ -163,9 +182,12 @@ def _vocabulary(symbols: Collection[str]) -> dict[str, list[tuple[str, str]]]:
         del words["^t"], words["^(t)"]
     spellings = {symbol: _spellings_of(symbol) for symbol in ("e", "π", *symbols)}
     for symbol in symbols:
-        words |= {spelt.swapcase(): [("symbol", symbol)] for spelt in spellings[symbol] if len(spelt) == 1}
-        for mean in ("{}bar", "{}_bar", "{}_mean", "{}mean", "mean_{}", "{}_avg"):
-            words[mean.format(symbol)] = [("‾", "‾"), ("symbol", symbol)]
+        for mean, spelt in product(
+            ("{}bar", "{}_bar", "{}_mean", "{}mean", "mean_{}", "{}_avg"), (symbol, symbol.swapcase())
+        ):
+            words[mean.format(spelt)] = [("‾", "‾"), ("symbol", symbol)]
+    for symbol, ways in spellings.items():
+        words = {spelt[0].swapcase() + spelt[1:]: [("symbol", symbol)] for spelt in ways} | words
     for symbol, ways in spellings.items():
         words |= {spelt: [("symbol", symbol)] for spelt in ways}
     return words
@@ -188,7 +210,9 @@ def _scanner(
 ) -> tuple[dict[str, list[tuple[str, str]]], re.Pattern[str], re.Pattern[str]]:
     words = _vocabulary(symbols)
     known = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pattern = re.compile(rf"(\s*)(?:\\?({known})(⁀)?|({_NUMBER})|([-+*·/@^(),|‖ᵀΣ⅟‾])|(\S))")
+    pattern = re.compile(
+        rf"(\s*)(?:(?:\\(?=[A-Za-z][a-z]))?({known})(⁀)?|({_NUMBER})|([-+*·./@^(),|‖ᵀΣ⅟‾])|(\S))"
+    )
     index = re.compile(rf"(?!(?:{known})){_ROW_INDEX}")
     return words, pattern, index
 
@@ -201,7 +225,9 @@ def _scan(text: str, symbols: Collection[str]) -> Iterator[Token]:
         place = match.end()
         if unknown:
             raise Unreadable(_not_known(text, match.start(6), symbols))
-        for kind, name in words[word] if word else [("number", digits) if digits else (sign, sign)]:
+        for kind, name in (
+            words[word] if word else [("number", digits) if digits else (sign.replace(".", "·"), sign)]
+        ):
             yield Token("call" if numpy and kind == "function" else kind, name, bool(space))
         if word and kind == "symbol" and (row := index.match(text, place)):
             place = row.end()
