@@ -1,12 +1,17 @@
-"""How a drag feels, in JupyterLab and Chromium: python -m benchmarks.drag [LAB ...]"""
+"""How a drag feels, in JupyterLab and Chromium: python -m benchmarks.drag [LAB ...]
+
+It takes about a minute, and 20 seconds more for each lab.
+"""
 
 import math
 import sys
+from itertools import chain
 from statistics import median
 
 import numpy as np
+from playwright.sync_api import Locator
 
-from benchmarks.pointer import Timing, measure
+from benchmarks.pointer import Timing, key_delays, measure
 from lib import labs
 from lib.drawing.controls import Slider, declared_controls
 from tools.browser import NotebookPage, chromium, jupyterlab
@@ -34,12 +39,13 @@ widgets.VBox([slider, widgets.interactive_output(draw, {"w": slider}).add_class(
 """
 
 
-def baseline(notebook: NotebookPage, code: str, selector: str) -> Timing:
+def plain_slider(notebook: NotebookPage, code: str, selector: str) -> tuple[Locator, Locator, str]:
+    """Show it, and give what `measure` takes."""
     notebook.run_cell(0, SLIDER + code)
     output = notebook.page.locator(".watched")
     output.locator(selector).or_(output).last.wait_for()
     notebook.page.wait_for_timeout(1000)
-    return measure(notebook.page.get_by_role("slider"), output, selector)
+    return notebook.page.get_by_role("slider"), output, selector
 
 
 def notch_count(slider: Slider) -> float:
@@ -63,45 +69,50 @@ def lab_timings(notebook: NotebookPage, name: str, arguments: str = "") -> dict[
     return timings
 
 
+def print_row(name: str, timing: Timing, floor: float) -> None:
+    middle, slow = np.percentile(timing.delays, [50, 95])
+    ending = "yes" if timing.ends_in_place else "NO"
+    print(
+        f"| {name} | {middle:.1f} | {slow:.1f} | {middle / floor:.2f} | {timing.rate:.0f} | {ending} |",
+        flush=True,
+    )
+
+
 def main(names: list[str]) -> None:
-    rows: dict[str, Timing] = {}
+    print(
+        "| input | median ms | 95th ms | × `Label` | updates a second | ends in place |\n" + "|---" * 6 + "|"
+    )
+    ratios, delays, rates = [], [], []
     with jupyterlab() as server, chromium() as browser:
         notebook = NotebookPage(browser, server, server.write(""))
-        floors = [baseline(notebook, LABEL, "*")]
-        for place, name in enumerate(names, 1):
-            rows |= {f"`{name}`, {kind}": timing for kind, timing in lab_timings(notebook, name).items()}
-            if place % 4 == 0 or place == len(names):  # again and again, since a machine's speed drifts
-                floors.append(baseline(notebook, LABEL, "*"))
-        crowds = [lab_timings(notebook, "drag_points", str(count))["handle"] for count in (30, 5000)]
-        pyplot = baseline(notebook, PYPLOT, "img")
+        first = measure(*plain_slider(notebook, LABEL, "*"))
+        floors = [first.delays]
+        for name in names:
+            timings = lab_timings(notebook, name)
+            # A machine's speed drifts, so each lab is set beside the Label just before it and just after.
+            floors.append(key_delays(*plain_slider(notebook, LABEL, "*")))
+            floor = median(floors[-2] + floors[-1])
+            for kind, timing in timings.items():
+                print_row(f"`{name}`, {kind}", timing, floor)
+            delays.append(max(median(timing.delays) for timing in timings.values()))
+            ratios.append(delays[-1] / floor)
+            rates += [timing.rate for timing in timings.values()]
+        last = measure(*plain_slider(notebook, LABEL, "*"))
+        few, many = (lab_timings(notebook, "drag_points", count)["handle"] for count in ("30", "5000"))
+        pyplot = measure(*plain_slider(notebook, PYPLOT, "img"))
 
-    delays = [delay for timing in floors for delay in timing.delays]
-    floor = Timing(
-        delays, median(timing.rate for timing in floors), all(each.ends_in_place for each in floors)
+    label = Timing(
+        list(chain(*floors)), (first.rate + last.rate) / 2, first.ends_in_place and last.ends_in_place
     )
-    table = {"a bare `Label`": floor, "`interactive_output` + pyplot": pyplot, **rows}
-    table |= {"`drag_points`, 30 points": crowds[0], "`drag_points`, 5,000 points": crowds[1]}
+    print_row("a bare `Label`", label, median(label.delays))
+    print_row("`interactive_output` + pyplot", pyplot, median(last.delays))
+    print_row("`drag_points`, 30 points", few, median(last.delays))
+    print_row("`drag_points`, 5,000 points", many, median(last.delays))
     print(
-        "| input | median ms | 95th ms | × `Label` | × faster than pyplot | updates a second | of `Label` | ends in place |"
-    )
-    print("|---" * 8 + "|")
-    for name, timing in table.items():
-        middle, slow = np.percentile(timing.delays, [50, 95])
-        print(
-            f"| {name} | {middle:.1f} | {slow:.1f} | {middle / median(floor.delays):.2f} "
-            f"| {median(pyplot.delays) / middle:.1f} | {timing.rate:.0f} | {timing.rate / floor.rate:.0%} "
-            f"| {'yes' if timing.ends_in_place else 'NO'} |"
-        )
-    slowest_input = [
-        max(median(timing.delays) for row, timing in rows.items() if row.startswith(f"`{name}`"))
-        for name in names
-    ]
-    typical, worst = median(slowest_input), max(slowest_input)
-    print(
-        f"\nTaking each lab's slower input, the median lab takes {typical / median(floor.delays):.2f}× the `Label`'s time "
-        f"and is {median(pyplot.delays) / typical:.1f}× faster than pyplot. The worst takes {worst / median(floor.delays):.2f}×. "
-        f"The fewest updates a second are {min(timing.rate for timing in rows.values()) / floor.rate:.0%} of the `Label`'s. "
-        f"5,000 points take {median(crowds[1].delays) / median(crowds[0].delays):.2f}× the time of 30."
+        f"\nTaking each lab's slower input, the median lab takes {median(ratios):.2f}× the `Label`'s time "
+        f"and is {median(pyplot.delays) / median(delays):.1f}× faster than pyplot. The worst takes {max(ratios):.2f}×. "
+        f"The fewest updates a second are {min(rates) / label.rate:.0%} of the `Label`'s. "
+        f"5,000 points take {median(many.delays) / median(few.delays):.2f}× the time of 30."
     )
 
 

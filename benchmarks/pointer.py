@@ -44,8 +44,8 @@ class Timing:
     ends_in_place: bool  # after a fast drag the page shows what a slow drag to the same place shows
 
 
-def measure(control: Locator, output: Locator, selector: str, stride: float = 3) -> Timing:
-    """`control` is a slider's knob or a handle, and `stride` the pixels that it takes to change its value."""
+def key_delays(control: Locator, output: Locator, selector: str) -> list[float]:
+    """`control` is a slider's knob or a handle."""
     page = control.page
     output.evaluate(WATCH, selector)
     is_slider = control.get_attribute("role") == "slider"
@@ -57,7 +57,13 @@ def measure(control: Locator, output: Locator, selector: str, stride: float = 3)
     for _, key in zip(range(PRESSES + 4), cycle(keys)):
         page.keyboard.press(key)
         delays.append(page.evaluate(DELAY))
+    return [delay for delay in delays[4:] if delay]
 
+
+def measure(control: Locator, output: Locator, selector: str, stride: float = 3) -> Timing:
+    """`stride` is the pixels that it takes to change the control's value."""
+    page, delays = control.page, key_delays(control, output, selector)
+    is_slider = control.get_attribute("role") == "slider"
     x, y = centre(control)
     page.mouse.move(x, y)
     page.mouse.down()
@@ -85,4 +91,4 @@ def measure(control: Locator, output: Locator, selector: str, stride: float = 3)
     page.mouse.move(*place)
     ends_in_place = shown() == after_the_drag
     page.mouse.up()
-    return Timing([delay for delay in delays[4:] if delay], rate, ends_in_place)
+    return Timing(delays, rate, ends_in_place)

@@ -75,7 +75,7 @@ SLIPS = {
     "wrong_step": N_(
         "One part does not come out as it should, and what is done with it afterwards is right."
     ),
-    "row_left_out": N_("One of the rows has been left out."),
+    "row_left_out": N_("One of the rows has been left out."),  # only in stored progress
     # Arrays and matrices
     "entrywise": N_("`*` multiplies entry by entry. This step needs the matrix product, which also adds up."),
     "matrix_product": N_("A matrix product adds up. This step needs the products entry by entry."),

@@ -1,6 +1,7 @@
 """Mistakes that no exercise lists are found, named and pointed at, and nothing is guessed."""
 
 import ast
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -98,6 +99,51 @@ def time_enough(monkeypatch):
             "wrong_variable",
             "return w, b",
         ),
+        (
+            "loss",
+            "p = w * x.reshape(-1, 1) + b\nreturn np.mean((y - p) ** 2) / 2",
+            "column_for_vector",
+            "reshape",
+        ),
+        (
+            "loss",
+            "J = 0\nfor i in range(len(x)):\n    J += (y[i] - w * x - b) ** 2\nreturn J / 2 / len(x)",
+            "missing_index",
+            "J +=",
+        ),
+        (
+            "loss",
+            "try:\n    r = y - w * x - b\nexcept TypeError:\n    r = 0\nreturn np.var(r) / 2",
+            "extra_centring",
+            "np.var",
+        ),
+        ("gradient", "X = np.c_[X[:, 0], X]\nreturn X.T @ (X @ theta - y) / len(y)", "extra_line", "np.c_"),
+        ("gradient", "return X.transpose @ (X @ theta - y) / len(y)", "missing_call", "X.transpose"),
+        (
+            "standardise",
+            "m, s = test.mean(0), test.std(0)\nreturn (train - m) / s, (test - m) / s",
+            "wrong_variable",
+            "m, s =",
+        ),
+        (
+            "descend",
+            "for _ in range(steps):\n    g = X.T @ (X @ theta - y) / len(y)\n    theta = theta - eta * g\nreturn g",
+            "wrong_variable",
+            "return g",
+        ),
+        (
+            "ridge",
+            "D = np.eye(len(X.T))\nD[0] = 1\nD = D / 3\nreturn np.linalg.solve(X.T @ X + len(y) * lam * D, X.T @ y)",
+            "wrong_step",
+            "D = D / 3",
+        ),
+        (
+            "slope_within",
+            "u = np.zeros_like(x)\nfor g in set(groups):\n    u[groups == g] = x[groups == g] - x[groups == g].mean()\n"
+            "return u @ y / (u @ u)",
+            "whole_numbers",
+            "u",
+        ),
         ("emptying_strength", "return max(features.T @ (y - y.mean())) / len(y)", "missing_function", "max("),
         ("line", "w, b = np.polyfit(x, y, 1)\nreturn w, b", "forbidden", "polyfit"),
         (
@@ -131,6 +177,45 @@ return theta"""
 def test_a_wrong_test_of_the_loss_is_refused_at_its_line(test, line):
     verdict = lib.check("descend_safely", in_a_cell("descend_safely", DESCENT.format(test=test)))
     assert verdict.status == "wrong" and line in verdict.detail
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistake"),
+    [
+        ("eta /= 2", "eta *= 2", "wrong_operator"),
+        ("eta /= 2\n    else:\n    ", "eta /= 2\n        break\n", "leaves_loop"),
+        ("        theta = trial", "        pass\n    theta = trial", "moves_anyway"),
+    ],
+)
+def test_a_slip_in_a_branch_is_found(old, new, mistake):
+    body = DESCENT.format(test="J(trial) > J(theta)").replace(old, new)
+    verdict = lib.check("descend_safely", in_a_cell("descend_safely", body))
+    assert verdict.mistake == mistake and new.split()[-1] in verdict.detail
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "answer", "untrue"),
+    [
+        ("line_through", "w = (y.mean() - y0) / (x.mean() - x0)\nreturn w, y0 - w * x0", "brackets"),
+        ("project", "a = X[:, 0]\nreturn a * (a @ y) / (a @ a)", "ignores_argument"),
+        (
+            "loss",
+            "return sum((c - w * a - b) ** 2 for a in x for c in y) / (2 * len(x))",
+            "column_for_vector",
+        ),
+        ("attenuation", "w - t^2", "brackets"),
+        ("best_intercept", "(ybar - xbar) / w", "brackets"),
+        ("through_origin", "xbar ybar / mean(x^2)", "ignores_argument"),
+        ("line_by_hand", "1.3, 1", "rounded"),
+        ("centimetres", "0", "floor_division"),
+    ],
+)
+def test_a_slip_that_would_give_the_same_results_is_not_asserted_against_the_text(
+    exercise_id, answer, untrue, monkeypatch
+):
+    monkeypatch.setattr(search, "SECONDS", 0.5)
+    verdict = lib.check(exercise_id, in_a_cell(exercise_id, answer) if "return" in answer else answer)
+    assert verdict.status == "wrong" and untrue not in str(verdict.mistake)
 
 
 def test_an_edit_that_only_disables_the_faulty_part_is_no_diagnosis():
@@ -181,6 +266,10 @@ def test_code_with_no_source_is_diagnosed_by_its_results(exercise_id, body, mist
         ("loss_by_hand", "-3, 0.833", "exchanged"),
         ("noise_by_hand", "3.2, 0.128", "divides_by_n+no_root"),
         ("normal_by_hand", "1, 7, 21, 9, 63", "one_for_n+product_of_sums"),
+        ("attenuation", "w s^2 / t^2", "missing_term"),
+        ("attenuation", "w - t^2", "ignores_argument"),
+        ("best_intercept", "w (ybar - xbar)", "brackets"),
+        ("read_interaction", "340, 260", "lost_minus"),
         ("line_by_hand", "1.2, 1.6", "carried_forward"),
         ("line_by_hand", "1.301, 1.4", "misrounded"),
         ("line_by_hand", "1.4, 1.3", "swapped"),
@@ -274,12 +363,24 @@ def test_a_wrong_average_is_not_blamed_on_what_is_averaged():
 
 
 def test_on_two_rows_a_factor_of_two_is_not_told_from_a_missing_mean():
-    assert find("step_by_hand").judge("-0.4, -0.6").mistake == "climbs"
+    kind = kit.ByHand({"a": (3, 8), "c": 7}, lambda rng: {}, lambda a, c: c * np.mean(a))
+    assert kind.judge("77", SCRIPT).mistake is None
+    assert replace(kind, given={"a": (3, 8, 2), "c": 7}).judge("91", SCRIPT).mistake == "sum_for_mean"
 
 
 def test_a_number_picked_at_random_is_seldom_given_a_cause():
     guesses = np.random.default_rng(0).uniform(0.5, 9, (5, 2)).round(2)
     assert [guess for guess in guesses if find("step_by_hand").judge(guess).mistake] == []
+
+
+def test_a_slip_of_arithmetic_is_not_blamed_on_the_method():
+    kind = find("normal_by_hand").kind
+    slipped = kind.result(kind.right) + np.r_[np.eye(5), -np.eye(5)][[1, 2, 3, 4, 6, 7, 8, 9]]
+    assert {find("normal_by_hand").judge(numbers).mistake for numbers in slipped} == {"partly_right"}
+
+
+def test_a_number_on_paper_is_named_as_the_question_writes_it():
+    assert "played by −20." in lib.check("read_interaction", "340, 260").message
 
 
 def test_new_numbers_that_cannot_be_found_are_explained():

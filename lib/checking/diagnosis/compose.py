@@ -7,6 +7,7 @@ from contextlib import closing
 
 from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, within
 from lib.checking.diagnosis.edits import Edit, Reach
+from lib.checking.diagnosis.patterns import is_count
 from lib.checking.diagnosis.programs import Program
 from lib.checking.diagnosis.rules import SWEEPING
 from lib.checking.values import Arguments, Outcome, fingerprint, same
@@ -81,6 +82,8 @@ def first_like_the_answer(case: Case, spoilt: Spoilt, seconds: float) -> list[Fi
 
 def symbols_in(edit: Edit, problem: Arguments) -> tuple[str, ...]:
     """Only the question's own symbols are named: the rest of the reference would give the answer away."""
+    if edit.about and is_count(edit.about):
+        return ()
     about = edit.part if edit.slip == "exchanged" and isinstance(edit.part, ast.Tuple) else edit.about
     names = sorted({getattr(node, "id", "") for node in ast.walk(about)} & problem.keys()) if about else []
     return tuple(names) if len(names) < 3 else ()

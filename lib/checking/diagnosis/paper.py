@@ -1,25 +1,25 @@
 """The diagnosis of numbers worked out by hand.
 
-There is one problem and there are few digits, so among hundreds of slips one may fit by chance. A family of
-slips is believed only if it would not have explained the neighbouring answers as well.
+There is one problem and there are few digits, so among hundreds of slips one may fit by chance. A slip is believed
+only if no different one fits too, and if such slips would not have explained the neighbouring answers as well.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
 from lib.checking.diagnosis import compose, fit, probe
 from lib.checking.diagnosis.case import Finding, Spoilt, rows_in, within
 from lib.checking.diagnosis.edits import Reach, slots
-from lib.checking.diagnosis.programs import Program
-from lib.checking.diagnosis.rules import IN_CODE, IN_MATHEMATICS, REARRANGING
+from lib.checking.diagnosis.programs import Program, Run
+from lib.checking.diagnosis.rules import IN_CODE, IN_MATHEMATICS
 from lib.checking.diagnosis.transplant import with_hole
 from lib.checking.guarding import muted
-from lib.checking.values import Arguments, Outcome
+from lib.checking.values import Arguments, Outcome, fingerprint
 from lib.language import _
 
 SECONDS = 0.2  # for each family
@@ -33,10 +33,7 @@ _UNLIKELY = {
     *({rule[0] for rule in IN_CODE} - {rule[0] for rule in IN_MATHEMATICS} - {"swapped"}),
 }
 _PLAIN = (["sign"], ["swapped"], ["factor_of_ten"])  # seen in the numbers themselves
-_UNLIKELY_IF_ADDED = _UNLIKELY | {"extra_root", "factor_of_n", "lost_minus"}
 _ALIKE_ON_TWO_ROWS = {"factor_of_two", "factor_of_n", "sum_for_mean", "mean_for_sum"}
-
-Table = list[tuple[list[Finding], np.ndarray]]
 
 
 def diagnose(
@@ -48,13 +45,12 @@ def diagnose(
     listed: dict[str, np.ndarray],
     listed_programs: Callable[[], Iterable[tuple[str, Program]]],
 ) -> list[Finding]:
-    def explained(spoilt: Spoilt, chance: float) -> list[Finding]:
-        with closing(spoilt):
-            table = [(findings, _flat(run(problem))) for findings, run in within(SECONDS, spoilt)]
-        return _believed([entry for entry in table if entry[1].shape == given.shape], given, wanted, chance)
+    is_wrong = np.abs(given - wanted) > _slack(given)
+    has_many_digits = np.any(np.round(given[is_wrong] * 10, 6) % 1)  # Many slips reach a short number.
 
-    def one_slip(program: Program, reach: Reach, but: set[str], chance: float) -> list[Finding]:
-        return explained(compose.with_one_slip(program, problem, reach, but=but), chance)
+    def explained(*families: Spoilt, chance: float = 0.3) -> list[Finding]:
+        with closing(families[0]):  # which undoes its last edit
+            return _believed(chain(*families), problem, given, wanted, chance)
 
     def fitted(model: np.ndarray) -> list[Finding]:
         whole = fit.related([[given]], [[model]], [rows_in(problem)], agrees)
@@ -72,22 +68,20 @@ def diagnose(
         yield [Finding("misrounded")] if agrees(given, wanted) else []
         simple = fitted(wanted)
         yield simple if [finding.slip for finding in simple] in _PLAIN else []
-        if reference:
-            yield one_slip(reference, Reach.ALTER, but=_UNLIKELY | REARRANGING, chance=0.5)
-            yield one_slip(reference, Reach.ALTER, but=_UNLIKELY, chance=0.5)
+        altered = [compose.with_one_slip(reference, problem, Reach.ALTER, but=_UNLIKELY)] if reference else []
+        is_near = _could_be_arithmetic(given, wanted)
+        yield explained(*altered, probe.with_other_arguments(right, problem), chance=0.15 if is_near else 0.5)
         yield _two_listed(given, wanted, listed)
-        yield simple if len(simple) == 1 and simple[0].slip != "constant_factor" else []
-        yield explained(probe.with_other_arguments(right, problem), chance=0.3)
-        yield simple if len(simple) == 1 else []
-        if reference:
-            yield one_slip(reference, Reach.WRAP, but=_UNLIKELY_IF_ADDED, chance=0.3)
-        yield explained(probe.without_a_row(right), chance=0.2)
+        yield simple if len(simple) == 1 and not is_near else []
+        if reference and has_many_digits:
+            yield explained(compose.with_one_slip(reference, problem, Reach.WRAP, but=_UNLIKELY))
         for name, result in listed.items():
             if [finding.slip for finding in fitted(result)] in _PLAIN[:2]:
                 yield [*fitted(result), Finding(name, is_listed=True)]
-        yield explained(compose.beside_listed(listed_programs(), problem, _UNLIKELY), chance=0.3)
-        if reference and np.any(given % 1):  # Two slips can reach nearly any small whole number.
-            yield explained(compose.with_two_slips(reference, problem, _UNLIKELY), chance=0.3)
+        if not is_near:
+            yield explained(compose.beside_listed(listed_programs(), problem, _UNLIKELY))
+        if reference and has_many_digits and not is_near:
+            yield explained(compose.with_two_slips(reference, problem, _UNLIKELY))
         if reference:
             yield _carried_forward(reference, problem, given, wanted)
 
@@ -113,26 +107,48 @@ def _flat(outcome: Outcome) -> np.ndarray:
     return np.concatenate([part.ravel() for part in outcome]) if outcome else np.empty(0)
 
 
-def _believed(table: Table, given: np.ndarray, wanted: np.ndarray, chance: float) -> list[Finding]:
-    values = np.array([result for _findings, result in table]).reshape(len(table), len(given))
-    fits = np.flatnonzero((np.abs(values - given) <= _slack(given)).all(axis=1))
-    if not len(fits):
-        return []
+def _believed(
+    spoilt: Iterable[tuple[list[Finding], Run]],
+    problem: Arguments,
+    given: np.ndarray,
+    wanted: np.ndarray,
+    chance: float,
+) -> list[Finding]:
+    # Slips that agree on these untidy numbers too are one slip under two names.
+    jitter = np.random.default_rng(0).uniform
+    untidy = {name: (value + jitter(0, 0.05, np.shape(value)))[()] for name, value in problem.items()}
     is_wrong = np.abs(given - wanted) > _slack(given)
-    rivals = values[(np.abs(values - given) <= _slack(given))[:, ~is_wrong].all(axis=1)]
-    # Each wrong value is weighed alone, since one may follow from another.
-    if min(_luck(rivals[:, i], given[i]) for i in np.flatnonzero(is_wrong)) > chance:
+    fitting: dict[str, list[Finding]] = {}
+    rivals = []
+    for findings, run in within(SECONDS, spoilt):
+        result = _flat(run(problem))
+        if result.shape == given.shape and np.all((np.abs(result - given) <= _slack(given)) | is_wrong):
+            rivals.append(result)
+            if agrees(given, result):
+                fitting.setdefault(fingerprint(run(untidy)), findings)
+    if len({tuple(finding.slip for finding in findings) for findings in fitting.values()}) != 1:
         return []
-    *others, final = table[fits[0]][0]
-    return [
-        *others,
-        replace(final, remark=f"{final.remark} {_('That would give exactly your answer.')}".strip()),
-    ]
+    # Each wrong value is weighed alone, since one may follow from another.
+    if min(_luck(np.array(rivals)[:, i], given[i]) for i in np.flatnonzero(is_wrong)) > chance:
+        return []
+    *others, final = next(iter(fitting.values()))
+    about = final.about if len(fitting) == 1 else ()
+    return [*others, replace(final, about=about, remark=_("That would give exactly your answer."))]
+
+
+def _could_be_arithmetic(given: np.ndarray, wanted: np.ndarray) -> bool:
+    """Whether just one value is wrong, and only by a unit or two."""
+    is_wrong = np.abs(given - wanted) > _slack(given)
+    return is_wrong.sum() == 1 and abs(given - wanted)[is_wrong][0] < 2.5 * _unit(wanted[is_wrong][0])
+
+
+def _unit(number: float) -> float:
+    return 1 / Fraction(number).limit_denominator(100).denominator
 
 
 def _luck(rivals: np.ndarray, number: float) -> float:
     """The share of the numbers around this one, and as simple, that some slip would also give."""
-    neighbours = number + np.array(NEIGHBOURS) / Fraction(number).limit_denominator(100).denominator
+    neighbours = number + np.array(NEIGHBOURS) * _unit(number)
     return float((np.abs(rivals[:, np.newaxis] - neighbours) <= _slack(neighbours)).any(axis=0).mean())
 
 

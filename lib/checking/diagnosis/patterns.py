@@ -77,7 +77,7 @@ def build(template: Any, bound: Bound, function: Callable[[str], ast.expr]) -> A
     return template
 
 
-def is_count(node: ast.expr) -> bool:
+def is_count(node: ast.AST) -> bool:
     is_shape = isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "shape"
     return is_shape or as_call(node)[0] == "len" or getattr(node, "id", "") in ("n", "N", "m", "rows")
 

@@ -37,13 +37,6 @@ def with_other_arguments(right: Ask, problem: Arguments) -> Spoilt:
             yield [Finding(slip, about=(name,))], partial(misread, name, change)
 
 
-def without_a_row(right: Ask) -> Spoilt:
-    def shortened(row: int, problem: Arguments) -> Outcome:
-        return right({name: np.delete(v, row) if np.ndim(v) else v for name, v in problem.items()})
-
-    return (([Finding("row_left_out")], partial(shortened, row)) for row in (0, -1))
-
-
 def ignored_arguments(case: Case, right: Ask) -> list[str]:
     """Those that the answer never reads, and on which the right result depends."""
 

@@ -112,6 +112,8 @@ class Repair:
 
     def _pair(self, first: Edit, second: Edit) -> list[Finding]:
         """What the first edit leaves takes the exercise's own name and reply, if it has them."""
+        if first.slip == second.slip:
+            return [self._finding(first)]
         if _is_one_rewrite(first, second):
             return [self._finding(first)] if first.slip.startswith("missing_") else []
         with first.made():

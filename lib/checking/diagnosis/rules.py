@@ -38,6 +38,8 @@ IN_MATHEMATICS: list[Rule] = [
     ("factor_of_two", "-2 * A", "-A"),
     *_either_way("factor_of_n", "A", "A / N"),
     *_either_way("factor_of_n", "A", "N * A"),
+    ("factor_of_n", "A * N", "A"),
+    ("factor_of_n", "A / 2", "A / (2 * N)"),
     ("no_root", "A", "sqrt(A)"),
     ("extra_root", "sqrt(A)", "A"),
     ("no_square", "A", "A ** 2"),

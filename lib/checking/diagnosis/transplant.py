@@ -65,9 +65,7 @@ def _origin(part: Any, tree: ast.AST) -> ast.AST:
             ) if name.id == part.id and name.lineno < part.lineno:
                 changed.append(name)
     last = max(changed, key=lambda name: name.lineno, default=part)
-    readers = [
-        node
-        for node in ast.walk(tree)
-        if getattr(node, "id", None) == getattr(last, "id", "") and node.lineno > last.lineno
+    uses = [
+        node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == getattr(last, "id", "")
     ]
-    return last if len(readers) == 1 else part
+    return last if sum(node.lineno > last.lineno for node in uses) == 1 else part
