@@ -71,7 +71,7 @@ sheet.add(
 def grouped(rng: np.random.Generator, rows: int) -> dict:
     """Groups in no order and, past the smallest problem, of unequal sizes. The labels have gaps."""
     count = min(rows // 2, 2 + rows // 6)
-    return {"y": tenths(rng, rows), "groups": rng.permutation(2 * (np.arange(rows) % count) + 1)}
+    return {"y": tenths(rng, rows), "groups": rng.permutation(3 * (np.arange(rows) % count) + 1)}
 
 
 def grouped_points(rng: np.random.Generator, rows: int) -> dict:
