@@ -144,6 +144,14 @@ def time_enough(monkeypatch):
             "whole_numbers",
             "u",
         ),
+        ("project", "return X * np.linalg.inv(X.T * X) * X.T * y", "entrywise", "X.T * X"),
+        ("partials", "r = y - w * x - b\nreturn np.mean(r * x), np.mean(r)", "sign", "return np.mean"),
+        (
+            "baseline",
+            "for v in y_test:\n    t = (v - y_train.mean()) ** 2\nreturn (t / len(y_test)) ** 0.5",
+            "overwrites_total",
+            "t = (v",
+        ),
         ("emptying_strength", "return max(features.T @ (y - y.mean())) / len(y)", "missing_function", "max("),
         ("line", "w, b = np.polyfit(x, y, 1)\nreturn w, b", "forbidden", "polyfit"),
         (
@@ -332,6 +340,11 @@ def weighted_fit(X, y, w):
 
 def weighted_fit_by_rows(X, y, w):
     return np.linalg.solve(X.T @ (w[:, None] * X), X.T @ (w * y))
+
+
+def test_a_slip_that_is_repeated_at_each_use_of_a_variable_is_one_slip():
+    answer = run_cell("def f(X, y, w):\n    return np.linalg.lstsq(X * w[:, None], y * w)[0]")["f"]
+    assert kit.Function(weighted_rows, weighted_fit).judge(answer, SCRIPT).mistake == "no_root"
 
 
 @pytest.mark.parametrize("right", [weighted_fit, weighted_fit_by_rows])

@@ -19,35 +19,27 @@ HUGE = 1e30
 
 _MODULES = {"numpy", "numpy.linalg", "math", "scipy", "scipy.linalg", "statistics", "lib"}
 _BUILT_INS = """abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow range
-    reversed round set slice sorted sum tuple zip Exception TypeError ValueError ZeroDivisionError"""
+    reversed round set slice sorted str sum tuple zip Exception TypeError ValueError ZeroDivisionError"""
 # These make an array whose size is an argument.
 _SIZED = {
-    "arange",
-    "empty",
-    "eye",
-    "full",
-    "identity",
-    "linspace",
-    "ones",
-    "powers",
-    "range",
-    "repeat",
-    "tile",
-    "vander",
-    "zeros",
+    *("arange", "bincount", "empty", "eye", "full", "identity", "linspace", "ones"),
+    *("pad", "powers", "range", "repeat", "tile", "vander", "zeros"),
 }
 # Given nan or infinity, LAPACK prints past Python's streams, and may never return.
 _ITERATIVE = {"cond", "eig", "eigh", "eigvals", "eigvalsh", "lstsq", "matrix_rank", "pinv", "polyfit", "svd"}
 _MATHEMATICS = """
-    T allclose append argmax argmin argsort around array asarray astype atleast_1d atleast_2d average c_
-    clip column_stack concatenate copy corrcoef cov cumsum delete diag diag_indices diag_indices_from
-    diagflat diagonal diff dot dtype e einsum empty_like expand_dims extend fill_diagonal flatten flip
-    float64 fsum full_like hstack index inf inner insert intersect1d isclose isin item linalg max mean
-    median min nan ndim newaxis ones_like outer pi poly1d polyfit polyval pop prod ptp r_ ravel reshape
-    round shape size sort squeeze stack std sum tolist trace transpose union1d unique var vdot vstack where
-    zeros_like all any Q R solve_triangular LinAlgError Standardiser design_matrix fit fitted gradient
-    hinges indicators leverage loss noise_variance predict products residuals standard_errors theta
-    transform variance stdev
+    A add all allclose amax amin any append apply_along_axis argmax argmin argsort argwhere around array
+    array_equal array_split asarray asmatrix astype atleast_1d atleast_2d average block c_ clip column_stack
+    concatenate convolve copy corrcoef count count_nonzero cov cumprod cumsum degrees_of_freedom delete
+    design_matrix diag diag_indices diag_indices_from diagflat diagonal diff dot dtype e einsum empty_like
+    expand_dims extend fill fill_diagonal fit fitted flat flatnonzero flatten flip float32 float64 format fsum
+    full_like get gradient hinges hstack I index indicators inf inner insert int64 intersect1d isclose isin
+    isscalar item items ix_ keys leverage linalg LinAlgError loss matrix max mean median min nan nanmean nansum
+    ndarray ndim newaxis noise_variance nonzero ones_like outer percentile pi poly1d polyfit polyval pop predict
+    prod products ptp Q quantile R r_ r_squared rank ravel real remove reshape residuals reverse roll round
+    searchsorted setdefault setdiff1d shape size solve_triangular sort split squeeze stack standard_errors
+    Standardiser std stdev sum swapaxes T take theta tolist trace transform transpose tril triu union1d unique
+    values var variance vdot vectorize vstack where zeros_like
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, combinations
+from itertools import combinations
 
 import numpy as np
 
@@ -48,9 +48,16 @@ def diagnose(
     is_wrong = np.abs(given - wanted) > _slack(given)
     has_many_digits = np.any(np.round(given[is_wrong] * 10, 6) % 1)  # Many slips reach a short number.
 
-    def explained(*families: Spoilt, chance: float = 0.3) -> list[Finding]:
-        with closing(families[0]):  # which undoes its last edit
-            return _believed(chain(*families), problem, given, wanted, chance)
+    def likely(*others: Spoilt) -> Spoilt:
+        if reference:
+            yield from compose.with_one_slip(reference, problem, Reach.ALTER, but=_UNLIKELY)
+        for family in (probe.with_other_arguments(right, problem), *others):
+            yield from family
+
+    def explained(*others: Spoilt, chance: float = 0.3) -> list[Finding]:
+        """The likely slips are always weighed too, or a rarer one would win whenever two of those fit."""
+        with closing(likely(*others)) as spoilt:  # which undoes the last edit
+            return _believed(spoilt, problem, given, wanted, chance)
 
     def fitted(model: np.ndarray) -> list[Finding]:
         whole = fit.related([[given]], [[model]], [rows_in(problem)], agrees)
@@ -68,9 +75,8 @@ def diagnose(
         yield [Finding("misrounded")] if agrees(given, wanted) else []
         simple = fitted(wanted)
         yield simple if [finding.slip for finding in simple] in _PLAIN else []
-        altered = [compose.with_one_slip(reference, problem, Reach.ALTER, but=_UNLIKELY)] if reference else []
         is_near = _could_be_arithmetic(given, wanted)
-        yield explained(*altered, probe.with_other_arguments(right, problem), chance=0.15 if is_near else 0.5)
+        yield explained(chance=0.15 if is_near else 0.5)
         yield _two_listed(given, wanted, listed)
         yield simple if len(simple) == 1 and not is_near else []
         if reference and has_many_digits:

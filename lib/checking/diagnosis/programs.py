@@ -13,7 +13,8 @@ from typing import Any, cast
 import numpy as np
 
 from lib.checking.diagnosis import harmless, rules, source
-from lib.checking.diagnosis.edits import Edit, Reach, Slot, Vocabulary, expression_edits, slots
+from lib.checking.diagnosis.edits import Edit, Reach, Slot, slots
+from lib.checking.diagnosis.expressions import Vocabulary, expression_edits
 from lib.checking.diagnosis.patterns import Fits, by_values
 from lib.checking.diagnosis.statements import code_edits
 from lib.checking.guarding import Stopped, watched

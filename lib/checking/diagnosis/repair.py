@@ -3,15 +3,16 @@
 import ast
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from lib.checking.diagnosis.case import Case, Finding, has_numbers, within
 from lib.checking.diagnosis.compose import Neighbours, symbols_in
-from lib.checking.diagnosis.edits import Edit, Reach, names_in, unused_names
+from lib.checking.diagnosis.edits import Edit, Reach, Slot, names_in, slots, unused_names
 from lib.checking.diagnosis.programs import Program
-from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SWEEPING
+from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SCALING, SWEEPING
 from lib.checking.values import Outcome, close, fingerprint, outcome, same
 
 SMALL = (Reach.ALTER, Reach.WRAP)
@@ -24,12 +25,35 @@ class Repair:
         self._tried: list[tuple[Edit, Reach, Outcome]] = []  # with the outcome on the first problem
 
     def with_one_edit(self, seconds: float, *reaches: Reach) -> list[Finding]:
+        found: list[Finding] = []
         for edit, reach in within(seconds, self._edits(*reaches)):
             is_right, first = self._attempt(edit)
-            if is_right:
+            if is_right and (edit.slip not in LOSSLESS | SCALING or edit.part not in self._sound):
                 return [self._finding(edit)]
-            self._tried.append((edit, reach, first))
-        return []
+            if is_right:
+                found = found or [self._finding(edit)]
+            else:
+                self._tried.append((edit, reach, first))
+        return found
+
+    @cached_property
+    def _sound(self) -> set[ast.AST]:
+        """The parts of lines that compute something which the reference computes too.
+
+        A sign or a factor can be mended there as well as later, but the slip was probably made later.
+        """
+        if (reference := self.case.reference) is None:
+            return set()
+
+        def seen(program: Program, places: Iterable[Slot]) -> dict[ast.AST, str]:
+            values = program.values_at(places, self.case.problems[0])
+            return {part: fingerprint(outcome(each[0], None)) for part, each in values.items() if each}
+
+        known = set(seen(reference, slots(reference.tree)).values()) - {fingerprint(None)}
+        lines = seen(
+            self.yours, (slot for slot in slots(self.yours.tree) if isinstance(slot.parent, ast.Assign))
+        )
+        return {part for line, value in lines.items() if value in known for part in ast.walk(line)}
 
     def towards_a_listed_mistake(self, seconds: float) -> list[Finding]:
         """One edit that leaves only a mistake which the exercise lists."""
@@ -136,8 +160,9 @@ class Repair:
 def _is_one_rewrite(first: Edit, second: Edit) -> bool:
     """Two edits to one spot can turn it into nearly anything, and then neither is a slip that was made."""
     built = {node for _slot, new in first.changes if isinstance(new, ast.AST) for node in ast.walk(new)}
+    built |= set(ast.walk(first.part))
     slips = {first.slip, second.slip}
     if second.part in built - set(ast.walk(first.part)):
-        return not slips <= LOSSLESS | {"lost_minus"}
+        return not slips <= LOSSLESS | SCALING
     overlap = second.part in built or built & set(ast.walk(second.part))
     return bool(overlap) and slips <= SWEEPING | REARRANGING

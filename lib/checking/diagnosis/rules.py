@@ -29,6 +29,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("brackets", "A * (B + C)", "B + A * C"),
     ("reversed_subtraction", "B - A", "A - B"),
     ("minus_for_plus", "A - B", "A + B"),
+    ("upside_down", "A * C / B", "A * B / C"),
     ("upside_down", "B / A", "A / B"),
     ("doubled_for_squared", "A * 2", "A ** 2"),
     ("doubled_for_squared", "2 * A", "A ** 2"),
@@ -136,9 +137,9 @@ IN_CODE: list[Rule] = [
     ("wrong_part", "A[1:]", "A[:-1]"),
     ("wrong_part", "A[:-1]", "A[1:]"),
     ("loop_direction", "range(A)", "range(A)[::-1]"),
-    ("off_by_one", "range(1, A)", "range(A)"),
+    *_either_way("off_by_one", "range(1, A)", "range(A)"),
     *IN_MATHEMATICS,
-    ("entrywise", "A * B", "A @ B"),
+    ("entrywise", "U * V", "U @ V"),
     ("column_for_vector", "M", "ravel(M)"),
     ("vector_for_column", "V", "V[:, None]"),
     ("no_diagonal", "M", "diagonal(M)"),
@@ -172,6 +173,7 @@ LOSSLESS = {
     *("reversed_subtraction", "plus_for_minus", "minus_for_plus", "swapped", "transposed"),
     *("no_axis", "no_transpose", "entrywise", "caret", "max_of_array", "no_return", "overwrites_total"),
 }
+SCALING = {"lost_minus", "factor_of_two", "factor_of_n", "missing_divisor"}  # the same anywhere in a product
 # These say what is written. The same results can be reached without it, so only an edit to the answer shows them.
 OF_THE_TEXT = {
     *("extra_root", "extra_square", "extra_absolute", "extra_inverse", "extra_transpose", "wrong_power"),

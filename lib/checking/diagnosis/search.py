@@ -14,7 +14,7 @@ from lib.checking.diagnosis.rules import OF_THE_TEXT, REARRANGING, SWEEPING
 from lib.checking.guarding import muted
 from lib.checking.values import same
 
-SECONDS = 0.5  # for all the searches together. Those that only look results up get a little more.
+SECONDS = 0.45  # for all the searches together. Those that only look results up get a little more.
 SECONDS_TO_LOCATE = 0.1
 
 
@@ -30,7 +30,7 @@ def diagnose(case: Case, yours: probe.Ask, right: probe.Ask) -> list[Finding]:
 def located(case: Case, finding: Finding) -> Finding:
     """A mistake that is known by its results, with the line at which one edit would mend it."""
     with muted():
-        found = Repair(case, case.yours).with_one_edit(SECONDS / 2, *Reach) if case.yours else []
+        found = Repair(case, case.yours).with_one_edit(SECONDS, *Reach) if case.yours else []
         return _with_line(finding, found[0].place if found else _faulty_part(case)[0])
 
 
@@ -79,7 +79,7 @@ def _methods(
         return findings if _is_believed(findings, case, ignored) else []
 
     if repair:
-        yield repair.with_one_edit(seconds(0.7), *SMALL)
+        yield repair.with_one_edit(seconds(0.8), *SMALL)
     ignored = probe.ignored_arguments(case, right) if all(map(has_numbers, case.given)) else []
     fitted = next(filter(None, (fit.related(case.given, wanted, rows) for wanted in case.wanted)), [])
     if repair and not fitted:
@@ -91,7 +91,7 @@ def _methods(
         spoilt = [found for found in neighbours.like(case.given) if _is_believed([found], case, ignored)][:1]
         yield [finding for finding in spoilt if finding.slip not in SWEEPING]
     if repair:
-        yield repair.towards_a_listed_mistake(seconds(0.4, at_least=0.05))
+        yield repair.towards_a_listed_mistake(seconds(0.4, at_least=0.15))
         if neighbours:
             yield repair.towards_a_neighbour(seconds(0.4, at_least=0.1), neighbours)
         yield repair.with_two_edits(seconds(0.6, at_least=0.1))

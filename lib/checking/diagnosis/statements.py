@@ -13,17 +13,8 @@ from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, names_in, 
 from lib.checking.diagnosis.patterns import as_call
 
 _HAVE_AN_AXIS = {
-    "mean",
-    "sum",
-    "std",
-    "var",
-    "max",
-    "min",
-    "delete",
-    "stack",
-    "concatenate",
-    "norm",
-    "average",
+    *("mean", "average", "sum", "std", "var", "norm"),
+    *("max", "min", "ptp", "delete", "stack", "concatenate"),
 }
 # An edit that mends one of these makes the other.
 _OPPOSITES = [
@@ -194,17 +185,23 @@ def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]
     lines = [(block, index, line) for block in blocks for index, line in enumerate(block.get())]
     stores = names_in(function, ast.Store)
     set_once = {name for name in stores if stores.count(name) == 1} - {arg.arg for arg in function.args.args}
+    repeated = {
+        node
+        for loop in ast.walk(function)
+        if isinstance(loop, ast.For | ast.While)
+        for node in ast.walk(loop)
+    }
     alike = defaultdict(list)
     for block, index, line in lines:
-        for way, (slip, new) in enumerate(
-            _rewritten(line, variables, set_once, isinstance(block.parent, ast.For | ast.While))
-        ):
+        for way, (slip, new) in enumerate(_rewritten(line, variables, set_once, line in repeated)):
             alike[way, slip].append(Edit(slip, line, [(replace(block, index=index), new)]))
     for edits in alike.values():
         yield from also_everywhere(edits)
     for block, index, line in lines:
         if isinstance(line, ast.For | ast.While):
             yield from _across_loop(block, index)
+        if line in repeated and isinstance(line, ast.Assign):
+            yield from _begun_at_zero(function, replace(block, index=index), set_once)
         if isinstance(line, ast.If):
             yield from _across_branch(block, index)
     for block, index, line in lines:
@@ -220,6 +217,15 @@ def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]
         for name in variables:
             ending = ast.Return(ast.Name(name, ast.Load()))
             yield Edit("no_return", last, [(Slot(function, "body"), [*function.body, ending])])
+
+
+def _begun_at_zero(function: ast.FunctionDef, line: Slot, set_once: set[str]) -> Iterator[Edit]:
+    """Make a total of a variable that is only ever set inside a loop."""
+    match line.get():
+        case ast.Assign([ast.Name(name) as total], value) if name in set_once:
+            body = [ast.Assign([total], ast.Constant(0)), *function.body]
+            adding = ast.AugAssign(total, ast.Add(), value)
+            yield Edit("overwrites_total", line.get(), [(line, adding), (Slot(function, "body"), body)])
 
 
 def _rewritten(

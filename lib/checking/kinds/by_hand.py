@@ -57,11 +57,8 @@ class ByHand:
             _("No new numbers were found in {count} tries. {cause}", count=MAX_DRAWS, cause=clash)
         )
 
-    def tells_mistakes_apart(self) -> bool:
-        """Whether these numbers give every method its own answer, so that no slip is right by luck."""
-        return not self._clash()
-
     def _clash(self) -> str:
+        """Why these numbers do not give every method its own answer, or "" if they do."""
         results = {
             name: self.result(method) for name, method in {"right": self.right, **self.mistakes}.items()
         }
