@@ -107,8 +107,6 @@ def _methods(
         yield [Finding("ignores_argument", about=tuple(ignored))]
     place, is_sure = faulty_part()
     yield [Finding("wrong_step", place)] if is_sure else []
-    if reference and not repair:
-        yield composed(compose.with_two_slips(reference, problem), 0.4)
     if reference:
         yield composed(compose.beside_listed(case.listed_programs(), problem), 0.4)
     if has_results:
