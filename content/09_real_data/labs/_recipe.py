@@ -54,6 +54,7 @@ class Selection:
         )
 
         dates = {name: as_dates(table[name], form) for name, form in self.formats.items()}
+        self.first_days = {self.names[name]: column.min() for name, column in dates.items()}
         days = {name: (column - column.min()) / pd.Timedelta(days=1) for name, column in dates.items()}
         chosen = {name: days.get(name, table[name]).to_numpy() for name in used}
         rows = _complete_rows(chosen)
