@@ -74,10 +74,13 @@ def scene(state: State) -> kit.Scene:
         kit.line(GRID, truth(GRID), "truth", dashed=True, key=_("truth")),
     ]
     left, right = np.arange(HIGHEST + 1) - 0.4, np.arange(HIGHEST + 1) + 0.4
+    met = slice(d + 1)  # The bars of higher degrees stay empty, so that what they are made of is a surprise.
+    middle = (noise + bias)[met]
     bars = [
-        kit.boxes(left, 0, right, noise, "guide", opacity=0.3, key=_("noise")),
-        kit.boxes(left, noise, right, noise + bias, "residual", opacity=0.8, key=_("bias²")),
-        kit.boxes(left, noise + bias, right, total, "model", opacity=0.5, key=_("variance")),
+        kit.boxes(left, 0, right, total, "guide", opacity=0, size=1),
+        kit.boxes(left[met], 0, right[met], noise, "guide", opacity=0.3, key=_("noise")),
+        kit.boxes(left[met], noise, right[met], middle, "residual", opacity=0.8, key=_("bias²")),
+        kit.boxes(left[met], middle, right[met], total[met], "model", opacity=0.5, key=_("variance")),
         kit.boxes(left[d], 0, right[d], total[d], "data", opacity=0, size=2),
     ]
     handle = kit.Handles(

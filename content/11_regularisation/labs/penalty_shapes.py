@@ -66,16 +66,16 @@ def shapes(state: State, w: np.ndarray, path: np.ndarray) -> kit.Panel:
     return kit.Panel(_("The two weights"), W1, W2, marks, [handle], equal=True)
 
 
-def paths(state: State, w: np.ndarray, path: np.ndarray) -> kit.Panel:
-    first_higher = path[0, 0] >= path[0, 1]
+def paths(state: State, strengths: np.ndarray, path: np.ndarray) -> kit.Panel:
+    w, first_higher = path[-1], path[0, 0] >= path[0, 1]
     marks = [
         kit.segments(STRENGTHS.low, 0, STRENGTHS.high, 0, "guide", size=1),
         kit.segments(state.strength, WEIGHTS.low, state.strength, WEIGHTS.high, "model", size=1),
-        kit.line(PATH, path[:, 0], "data"),
-        kit.line(PATH, path[:, 1], "data", dashed=True),
+        kit.line(strengths, path[:, 0], "data"),
+        kit.line(strengths, path[:, 1], "data", dashed=True),
         kit.points(state.strength, w, "model", size=9, shape="diamond"),
-        kit.text(PATH[8], path[8, 0], "w₁", side="above" if first_higher else "below", bold=True),
-        kit.text(PATH[8], path[8, 1], "w₂", side="below" if first_higher else "above", bold=True),
+        kit.text(PATH[8], path[0, 0], "w₁", side="above" if first_higher else "below", bold=True),
+        kit.text(PATH[8], path[0, 1], "w₂", side="below" if first_higher else "above", bold=True),
     ]
     handle = kit.Handles(
         _("strength λ"), state.strength, -1.6, lambda _index, to, _y: replace(state, strength=to), "model"
@@ -101,11 +101,12 @@ def caption(state: State, zeros: int) -> str:
 
 
 def scene(state: State) -> kit.Scene:
-    found = solutions(state, np.r_[state.strength, PATH])
-    w, path = found[0], found[1:]
+    strengths = np.r_[PATH[state.strength > PATH], state.strength]  # What lies ahead is left to be found.
+    path = solutions(state, strengths)
+    w = path[-1]
     zeros = int(np.sum(w == 0))
     return kit.Scene(
-        [shapes(state, w, path), paths(state, w, path)],
+        [shapes(state, w, path), paths(state, strengths, path)],
         {
             "plain1": kit.Reading(_("least-squares w₁"), state.centre[0], "best", ".2f"),
             "plain2": kit.Reading(_("least-squares w₂"), state.centre[1], "best", ".2f"),
