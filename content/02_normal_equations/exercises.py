@@ -162,6 +162,7 @@ sheet.add(
             "diagonal_only": lambda Q, R, y: Q.T @ y / np.diag(R),
             "multiplies_by_r": lambda Q, R, y: R @ Q.T @ y,
         },
+        traps={"whole_numbers": whole(factored, "y")},
         forbidden=["solve", "solve_triangular", "inv", "pinv", "lstsq", "matrix_power", "fit"],
     ),
 )

@@ -18,6 +18,7 @@ sheet.add(
             "not_divided": lambda a, y: a * (a @ y),
             "length_not_squared": lambda a, y: a * (a @ y) / np.sqrt(a @ a),
             "wrong_way": lambda a, y: y * (a @ y) / (y @ y),
+            "scales_y": lambda a, y: y * (a @ y) / (a @ a),
             "residual": lambda a, y: y - a * (a @ y) / (a @ a),
         },
     ),
@@ -84,6 +85,11 @@ def dependent_columns(rng: np.random.Generator, rows: int) -> dict:
     return {"X": np.column_stack([X, 2 * X[:, 1], np.zeros((rows, int(rows > 10)))]), "y": y}
 
 
+def no_ones(rng: np.random.Generator, rows: int) -> dict:
+    X, y = design(rng, rows).values()
+    return {"X": X[:, 1:], "y": y}
+
+
 sheet.add(
     "project",
     "core",
@@ -97,7 +103,7 @@ sheet.add(
             "assumes_orthonormal": lambda X, y: X @ X.T @ y,
             "assumes_orthogonal": lambda X, y: X @ (X.T @ y / np.sum(X**2, axis=0)),
         },
-        traps={"dependent_columns": dependent_columns},
+        traps={"dependent_columns": dependent_columns, "assumes_ones": no_ones},
         properties={
             "in_the_space": lambda fitted, X, y: np.allclose(project(X, fitted), fitted),
             "right_angle": lambda fitted, X, y: np.allclose(X.T @ (y - fitted), 0),
@@ -123,7 +129,10 @@ sheet.add(
             "weight_fitted": [lambda X, y, z, c: project(np.column_stack([X, z]), y)],
             "returns_theta": lambda X, y, z, c: solve(X, y - c * z),
         },
-        traps={"dependent_columns": with_known_column(dependent_columns)},
+        traps={
+            "dependent_columns": with_known_column(dependent_columns),
+            "assumes_ones": with_known_column(no_ones),
+        },
     ),
 )
 

@@ -37,6 +37,8 @@ sheet.add(
             "no_mean": lambda eta, **g: step(**g, eta=2 * eta),
             "no_rate": lambda eta, **g: step(**g, eta=1),
             "one_at_a_time": slope_first,
+            "only_gradient": lambda w, b, eta, **g: np.subtract((w, b), step(w, b, **g, eta=1)),
+            "no_x": lambda w, b, **g: np.add((w, b), step(w, b, **g)[1] - b),
         },
     ),
 )
@@ -90,6 +92,15 @@ def descend_safely(
     return theta
 
 
+def retrying(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps: int) -> np.ndarray:
+    """Only the tries that succeed are counted."""
+    for _ in range(steps):
+        while np.sum((X @ descend(theta, X, y, eta, 1) - y) ** 2) > np.sum((X @ theta - y) ** 2):
+            eta = eta / 2
+        theta = descend(theta, X, y, eta, 1)
+    return theta
+
+
 def too_fast(rng: np.random.Generator, rows: int) -> dict:
     """On the larger tables the loss falls before it rises, so it must be compared with the latest, not the first."""
     problem = {**theta_and_design(rng, rows), "eta": 1.5, "steps": 7 + rows // 6}
@@ -99,6 +110,11 @@ def too_fast(rng: np.random.Generator, rows: int) -> dict:
     curvatures, directions = np.linalg.eigh(X.T @ X / rows)
     start = np.linalg.lstsq(X, y)[0] + 5 * directions[:, 0] + 0.01 * directions[:, -1]
     return problem | {"theta": start, "eta": 3 / curvatures[-1]}
+
+
+def ends_badly(rng: np.random.Generator, rows: int) -> dict:
+    """Every try raises the loss, the last one too."""
+    return {**theta_and_design(rng, rows), "eta": 40.0, "steps": 1 + rows % 2}
 
 
 sheet.add(
@@ -111,8 +127,9 @@ sheet.add(
             "never_halves": descend,
             "moves_anyway": lambda *a: descend_safely(*a, always_moves=True),
             "never_moves": lambda theta, *a: theta,
+            "retries": retrying,
         },
-        traps={"stops_early": tiny_steps},
+        traps={"stops_early": tiny_steps, "last_try_kept": ends_badly},
     ),
 )
 

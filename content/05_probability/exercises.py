@@ -187,7 +187,9 @@ sheet.add(
     "attenuation",
     "challenge",
     kit.Formula(
-        symbols=lambda rng, _: dict(zip("wst", rng.uniform(0.5, 2, 3), strict=True)),
+        symbols=lambda rng, rows: dict(
+            zip("wst", rng.uniform(0.5, 2, 3) * [(-1) ** rows, 1, 1], strict=True)
+        ),
         right="w s^2 / (s^2 + t^2)",
         mistakes={
             "averages_out": "w",

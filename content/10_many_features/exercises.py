@@ -136,6 +136,8 @@ sheet.add(
         mistakes={
             "same_line": lambda mark, rho: (70 + rho * (mark - 60) / 2, mark),
             "no_regression": lambda mark, rho: (70 + (mark - 60) / 2, mark),
+            "ratio_upside_down": lambda mark, rho: (70 + 2 * rho * (mark - 60), 60 + rho**2 * (mark - 60)),
+            "same_slope": lambda mark, rho: (70 + rho * (mark - 60) / 2, 60 + rho**2 * (mark - 60) / 4),
             "no_units": lambda mark, rho: (70 + rho * (mark - 60), 60 + rho**2 * (mark - 60)),
         },
     ),

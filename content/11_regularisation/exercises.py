@@ -48,6 +48,8 @@ sheet.add(
             "hard_threshold": lambda w, strength: w * (np.abs(w) > strength),
             "past_zero": lambda w, strength: w - strength * np.sign(w),
             "ridge": lambda w, strength: w / (1 + strength),
+            "always_subtracts": lambda w, strength: w - strength,
+            "never_negative": lambda w, strength: np.maximum(0, w - strength),
         },
     ),
 )
@@ -73,6 +75,12 @@ def grouped(rng: np.random.Generator, rows: int) -> dict:
     return {"y": tenths(rng, rows), "groups": rng.permutation(np.arange(rows) % (2 + rows // 6))}
 
 
+def with_ties(rng: np.random.Generator, rows: int) -> dict:
+    y, groups = grouped(rng, rows + 4).values()
+    y[np.flatnonzero(groups == groups[0])[1]] = y[0]
+    return {"y": y, "groups": groups}
+
+
 def group_error(y: np.ndarray, groups: np.ndarray, own_value: bool, own_count: bool) -> float:
     """The mean squared error of the group means, with or without each row in its own sum and its own count."""
     same = groups[:, None] == groups
@@ -93,7 +101,7 @@ sheet.add(
                 [(value - y[groups != group].mean()) ** 2 for value, group in zip(y, groups, strict=True)]
             ),
         },
-        traps={"whole_numbers": whole(grouped, "y")},
+        traps={"whole_numbers": whole(grouped, "y"), "removed_by_value": with_ties},
     ),
 )
 
@@ -108,7 +116,7 @@ sheet.add(
     "emptying_strength",
     "core",
     kit.Function(
-        problem=lambda rng, rows: {"features": tenths(rng, rows, 3), "y": tenths(rng, rows)},
+        problem=lambda rng, rows: {"features": tenths(rng, rows, 3 + rows // 12), "y": tenths(rng, rows)},
         right=lambda features, y: slopes_of_loss(features, y).max(),
         mistakes={
             "no_intercept": lambda features, y: np.abs(features.T @ y).max() / len(y),

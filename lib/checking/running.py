@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import count
 from types import CodeType, FrameType
 from typing import Any
 
@@ -16,11 +17,12 @@ import numpy as np
 from lib.checking import guarding
 from lib.checking.guarding import MAX_PRINTED, Stopped
 from lib.checking.slips import SLIPS
-from lib.checking.values import MAX_ENTRIES, clip, entries
+from lib.checking.values import MAX_ENTRIES, clip, entries, fingerprint, outcome
 from lib.checking.verdict import Verdict
 from lib.language import N_, _
 
 SECONDS = 2
+MAX_STEPS = 500
 _DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 PLACEHOLDER = N_("Replace the `...` with your code, and run the cell again.")
@@ -145,6 +147,29 @@ def call(function: Callable[..., Any], arguments: dict[str, Any], seconds: float
     """Call `function` on copies of the arguments, by position, so that the learner may rename them."""
     used = deepcopy(arguments)
     return Call(function, arguments, used, *_guarded(function, used, guarding.time_limit(seconds)))
+
+
+def steps(function: Callable[..., Any], arguments: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Each of the function's own lines, with every value that it stores or returns."""
+    found: list[tuple[str, Any]] = []
+    held: dict[str, str] = {}
+    line, visits = "", count()
+
+    def at_each_line(frame: FrameType) -> None:
+        nonlocal line
+        if next(visits) > MAX_STEPS:
+            raise Stopped("endless_loop")
+        if frame.f_code is not getattr(function, "__code__", None):
+            return
+        for name, value in frame.f_locals.items():
+            now = fingerprint(numbers := outcome(value, None))
+            if line and numbers and now != held.get(name):
+                found.append((line, value if np.isscalar(value) else numbers[0]))
+            held[name] = now
+        line = quote_line(frame.f_code, frame.f_lineno)
+
+    value, error, _printed = _guarded(function, deepcopy(arguments), at_each_line)
+    return [] if error else [*found, (line, value)]
 
 
 def _guarded(

@@ -44,6 +44,7 @@ SLIPS = {
     "sums_the_squares": N_(
         "The terms are squared and then added, where the square of their total is needed."
     ),
+    "square_of_a_sum": N_("A square does not split over a sum or a difference: (a − b)² is not a² − b²."),
     "product_of_sums": N_("Two totals are multiplied. Multiply row by row first, and then add."),
     "no_square": N_("A square is missing."),
     "extra_square": N_("Something is squared that should not be."),
@@ -107,6 +108,24 @@ SLIPS = {
     "max_of_array": N_(
         "`max` and `np.max` look for one largest value. This step has to compare entry by entry."
     ),
+    "plus_for_joining": N_(
+        "`+` adds arrays entry by entry. It does not join them end to end, as it does lists."
+    ),
+    "nesting": N_(
+        "This call takes one list, and each item of it must be an array. Are the square brackets in the right places?"
+    ),
+    "and_for_or": N_(
+        "`&` keeps the rows that meet both conditions, and `|` those that meet either. Which do you mean?"
+    ),
+    "repeated_values": N_(
+        "Every entry is used, repeats included, where each different value is needed once."
+    ),
+    "no_copy": N_(
+        "`=` gives the same array a second name, so a change to one is a change to both. It needs a copy."
+    ),
+    "fixed_size": N_(
+        "It is right for some sizes of input. Have you assumed a size, where you could read it from the arguments?"
+    ),
     "scalar_function": N_(
         "That works on one number, and it is given a whole array. NumPy's functions take arrays."
     ),
@@ -127,6 +146,7 @@ SLIPS = {
     "accumulates": N_("This adds to the old value, where it should replace it."),
     "return_in_loop": N_("`return` is inside the loop, so the function ends on the first pass."),
     "loop_direction": N_("The loop runs the wrong way, so it uses values before they have been found."),
+    "empty_loop": N_("This loop never runs. `range` counts upwards, unless it is given a negative step."),
     "inside_loop": N_("A line runs on every pass of the loop, and should run only once."),
     "outside_loop": N_("A line runs only once, and should run on every pass of the loop."),
     "leaves_loop": N_("`break` ends the loop for good, where the remaining passes are still needed."),
@@ -135,6 +155,8 @@ SLIPS = {
     ),
     "missing_index": N_("Inside the loop, a whole array is used where one entry of it is needed."),
     "result_unused": N_("A result is computed, but not stored where the later steps look for it."),
+    "double_equals": N_("`==` compares two values, and stores nothing. One `=` stores a value."),
+    "stores_none": N_("That method changes its own list or array and returns `None`, which is then stored."),
     "overwritten": N_("A variable is given a new value, and a later line still needs the old one."),
     "extra_line": N_("One line spoils a result that would be right without it."),
     "wrong_comparison": N_("A comparison is not the right one. Try it on a value from each side."),

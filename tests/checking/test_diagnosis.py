@@ -44,6 +44,60 @@ def time_enough(monkeypatch):
             "return_in_loop",
             "return t",
         ),
+        (
+            "line_through",
+            "w = (x - x0) @ (y - y0) / np.sum(x**2 - x0**2)\nreturn w, y0 - w * x0",
+            "square_of_a_sum",
+            "w = (x",
+        ),
+        (
+            "last_value_baseline",
+            "p = [y_train[-1]] + y_test[:-1]\nreturn np.sqrt(np.mean((y_test - p) ** 2))",
+            "plus_for_joining",
+            "p = [",
+        ),
+        (
+            "bent_design",
+            "A = [x**0, x]\nfor k in knots:\n    A = A.append(np.maximum(0, x - k))\nreturn np.column_stack(A)",
+            "stores_none",
+            "A.append",
+        ),
+        (
+            "back_substitute",
+            "z = Q.T @ y\nt = 0 * z\nfor i in range(len(z) - 1, -1):\n    t[i] = (z[i] - R[i] @ t) / R[i, i]\nreturn t",
+            "empty_loop",
+            "for i",
+        ),
+        (
+            "same_columns",
+            "levels = train[1:]\nreturn train[:, None] == levels, test[:, None] == levels",
+            "repeated_values",
+            "levels = train",
+        ),
+        (
+            "bent_design",
+            "h = [np.maximum(0, x - k) for k in knots]\nreturn np.column_stack([x**0, x, h])",
+            "nesting",
+            "column_stack",
+        ),
+        (
+            "loss",
+            "import math\nreturn np.mean(math.pow(y - w * x - b, 2)) / 2",
+            "scalar_function",
+            "math.pow",
+        ),
+        (
+            "gradient_from_sums",
+            "n = gram[1, 1]\nreturn gram @ theta - moments / n",
+            "brackets+off_by_one",
+            "n =",
+        ),
+        (  # Making `u` a second name for `x` would mend this too, by overwriting the argument.
+            "slope_within",
+            "u = x - x.mean()\nfor g in set(groups):\n    u[groups == g] -= u[groups == g].mean()\nreturn u @ y / (x @ x)",
+            "wrong_variable",
+            "x @ x",
+        ),
         ("loss", "r = y - w * x - b\nreturn np.mean(r ^ 2) / 2", "caret", "r ^ 2"),
         ("loss", "r = y - w * x - b\nreturn r @ r / (2 * n)", "undefined_name", "2 * n"),
         ("loss", "x *= w\nreturn np.mean((y - x - b) ** 2) / 2", "changes_argument", "x *= w"),
@@ -191,6 +245,7 @@ def test_a_wrong_test_of_the_loss_is_refused_at_its_line(test, line):
     ("old", "new", "mistake"),
     [
         ("eta /= 2", "eta *= 2", "wrong_operator"),
+        ("return theta", "return theta, eta", "extra_entries"),
         ("eta /= 2\n    else:\n    ", "eta /= 2\n        break\n", "leaves_loop"),
         ("        theta = trial", "        pass\n    theta = trial", "moves_anyway"),
     ],
@@ -224,6 +279,42 @@ def test_a_slip_that_would_give_the_same_results_is_not_asserted_against_the_tex
     monkeypatch.setattr(search, "SECONDS", 0.5)
     verdict = lib.check(exercise_id, in_a_cell(exercise_id, answer) if "return" in answer else answer)
     assert verdict.status == "wrong" and untrue not in str(verdict.mistake)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "listed", "slip"),
+    [
+        ("theta = trial", "theta == trial", "never_moves", "double_equals"),
+        (
+            "trial = theta - eta",
+            "theta = 1 * theta\n    trial = theta\n    trial -= eta",
+            "moves_anyway",
+            "no_copy",
+        ),
+    ],
+)
+def test_a_slip_of_python_is_told_beside_the_listed_mistake_that_it_causes(old, new, listed, slip):
+    body = DESCENT.format(test="J(trial) > before").replace(
+        "    trial =", "    before = J(theta)\n    trial ="
+    )
+    verdict = lib.check("descend_safely", in_a_cell("descend_safely", body.replace(old, new)))
+    assert verdict.mistake == listed and SLIPS[slip] in verdict.message
+
+
+def test_code_that_cannot_be_edited_is_given_a_line_if_only_one_is_in_doubt():
+    fitted = "import statsmodels.api as sm\nC = sm.OLS(y, X).fit().cov_params()\n"
+    verdict = lib.check(
+        "difference_error", in_a_cell("difference_error", f"{fitted}e = (C[1, 1] + C[2, 2]) ** 0.5\nreturn e")
+    )
+    assert verdict.mistake == "ignores_covariance" and "e = (C" in verdict.detail
+    two = f"{fitted}D = np.sqrt(np.diag(C)) / 3\nreturn 3 * np.hypot(D[1], D[2])"
+    verdict = lib.check("difference_error", in_a_cell("difference_error", two))
+    assert verdict.mistake == "ignores_covariance" and "Line" not in verdict.detail
+
+
+def test_a_function_that_is_written_for_one_size_is_told_so():
+    body = "z = Q.T @ y\nw = z[1] / R[1, 1]\nreturn [(z[0] - R[0, 1] * w) / R[0, 0], w]"
+    assert lib.check("back_substitute", in_a_cell("back_substitute", body)).mistake == "fixed_size"
 
 
 def test_an_edit_that_only_disables_the_faulty_part_is_no_diagnosis():
@@ -267,6 +358,10 @@ def test_code_with_no_source_is_diagnosed_by_its_results(exercise_id, body, mist
     ("exercise_id", "answer", "mistake"),
     [
         ("through_origin", "sum(x) sum(y) / sum(x^2)", "product_of_sums"),
+        ("best_strength", "σ / (n w)", "no_square"),
+        ("best_strength", "0", None),
+        ("mirror_matrix", "-X inv(X^T X) X^T", "lost_minus+only_projects"),
+        ("rate_limit", "2 / max(x)^2", "wrong_step"),
         ("attenuation", "w s^2 / s^2 + t^2", "brackets"),
         ("population_risk", "(w-2)^2 + (b-1)^2", "factor_of_two+no_noise"),
         ("projection_matrix", "X inv(X X^T) X^T", "product_order"),
@@ -375,9 +470,10 @@ def test_a_wrong_average_is_not_blamed_on_what_is_averaged():
     assert "`sum(slopes) / len(slopes)`" in find("line_through").judge(answer).message
 
 
-def test_on_two_rows_a_factor_of_two_is_not_told_from_a_missing_mean():
+def test_on_two_rows_a_factor_of_two_may_be_a_missing_mean():
     kind = kit.ByHand({"a": (3, 8), "c": 7}, lambda rng: {}, lambda a, c: c * np.mean(a))
-    assert kind.judge("77", SCRIPT).mistake is None
+    verdict = kind.judge("77", SCRIPT)
+    assert verdict.mistake == "factor_of_two" and "a division by n" in verdict.message
     assert replace(kind, given={"a": (3, 8, 2), "c": 7}).judge("91", SCRIPT).mistake == "sum_for_mean"
 
 

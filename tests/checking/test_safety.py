@@ -79,7 +79,8 @@ def test_code_that_reaches_outside_is_never_edited_and_run(tmp_path):
     verdict = check(
         f"with open({str(log)!r}, 'a') as file: file.write('.')\nreturn np.mean((y - w * x - b) ** 2)"
     )
-    assert verdict.mistake == "no_half" and len(log.read_text()) == len(find("loss").kind.problems)
+    calls = len(find("loss").kind.problems) + 1  # The last one finds the line.
+    assert verdict.mistake == "no_half" and len(log.read_text()) == calls
     for body, above in [
         ("np.save('a', x)", ""),
         ("x.tofile('a')", ""),

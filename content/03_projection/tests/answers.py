@@ -12,6 +12,7 @@ OTHER_WAYS = {
 
 WRONG_CODE = {
     "project_known": {
+        "assumes_ones": "return hat(np.c_[np.ones(len(y)), X]) @ (y - c * z) + c * z",
         "not_added_back": ("theta + c * z", "theta"),
         "not_taken_off": ("y - c * z", "y"),
         "weight_fitted": "return hat(np.c_[X, c * z]) @ y",
@@ -19,6 +20,7 @@ WRONG_CODE = {
         "dependent_columns": "return c * z + X @ inv(X.T @ X) @ X.T @ (y - c * z)",
     },
     "project": {
+        "assumes_ones": "return hat(np.c_[np.ones(len(y)), X]) @ y",
         "returns_theta": "return solve(X.T @ X, X.T @ y)",
         "returns_residual": "return y - hat(X) @ y",
         "returns_matrix": "return X @ inv(X.T @ X) @ X.T",
@@ -53,6 +55,7 @@ WRONG_TEXT = {
         "orthonormal": "2XX' - I",
     },
     "shadow_by_hand": {
+        "scales_y": "8, 2, 12",
         "not_divided": "18, 36, 36",
         "length_not_squared": "6, 12, 12",
         "wrong_way": "72/53, 18/53, 108/53",

@@ -27,6 +27,11 @@ WRONG_CODE = {
         "standardised": "return [(t - train.mean(0)) / train.std(0) for t in (train, test)]",
     },
     "descend_safely": {
+        "last_try_kept": ("return theta", "return trial"),
+        "retries": (
+            "J = lambda t: np.sum((X @ t - y) ** 2)\nwhile steps:\n    trial = theta - eta * X.T @ (X @ theta - y) / len(y)\n"
+            "    if J(trial) > J(theta): eta /= 2\n    else: theta, steps = trial, steps - 1\nreturn theta"
+        ),
         "never_halves": ("eta = eta / 2", "theta = trial"),
         "moves_anyway": ("eta = eta / 2", "eta, theta = eta / 2, trial"),
         "never_moves": ("theta = trial", "pass"),
@@ -68,6 +73,8 @@ OTHER_FORMULAS = {
 
 WRONG_TEXT = {
     "step_by_hand": {
+        "no_x": "1.3, .3",
+        "only_gradient": "-7, -3",
         "climbs": ".3, -.3",
         "no_mean": "2.4, .6",
         "no_rate": "8, 3",

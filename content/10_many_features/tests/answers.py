@@ -34,7 +34,13 @@ WRONG_TEXT = {
         "against_intercept": "m b / (q (1 - b))",
         "squared_again": "m (b² - a²) / (q (1 - b²))",
     },
-    "there_and_back": {"same_line": "76, 80", "no_regression": "80, 80", "no_units": "82, 67.2"},
+    "there_and_back": {
+        "same_slope": "76, 61.8",
+        "ratio_upside_down": "94, 67.2",
+        "same_line": "76, 80",
+        "no_regression": "80, 80",
+        "no_units": "82, 67.2",
+    },
     "rss_without_a_row": {"no_refit": "S - r*r", "left_out_residual": "S - r^2/(1 - h)^2"},
 }
 

@@ -9,6 +9,7 @@ OTHER_WAYS = {
 
 WRONG_CODE = {
     "left_out_error": {
+        "removed_by_value": "return np.mean([(v - y[(groups == g) & (y != v)].mean()) ** 2 for v, g in zip(y, groups)])",
         "still_counted": ("(same.sum() - 1)", "same.sum()"),
         "whole_group_out": ("(y[same].sum() - y[i]) / (same.sum() - 1)", "y[~same].mean()"),
     },
@@ -27,7 +28,13 @@ WRONG_TEXT = {
         "c_not_squared": "2.25, 2, 20.25",
         "one_value": "2.25, 4, 22.25",
     },
-    "lasso_by_hand": {"hard_threshold": "5, 0, -3", "past_zero": "3, 0.5, -1", "ridge": "5/3, -1/2, -1"},
+    "lasso_by_hand": {
+        "never_negative": "3, 0, 0",
+        "always_subtracts": "3, -3.5, -5",
+        "hard_threshold": "5, 0, -3",
+        "past_zero": "3, 0.5, -1",
+        "ridge": "5/3, -1/2, -1",
+    },
     "best_strength": {"the_factor": "n w^2 / (n w^2 + sigma^2)", "one_row": "(sigma/w)^2"},
 }
 

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from lib.checking.diagnosis.programs import Place, Program, Run
 from lib.checking.values import Arguments, Outcome, same
+
+ROUNDING = 1e-13
 
 T = TypeVar("T")
 Results = list[Outcome]  # one for each problem
@@ -36,6 +38,24 @@ class Case:
     reference: Program | None
     listed_programs: Callable[[], Iterable[tuple[str, Program]]]
     unread: list[str]  # the arguments that the answer never mentions
+    steps: Callable[[Arguments], list[tuple[str, Any]]] = (
+        lambda _problem: []
+    )  # lines of code, with their values
+
+    def failing_first(self) -> "Case":
+        """The methods look hardest at the first problem, so it has to be one that shows the fault."""
+        order = sorted(range(len(self.problems)), key=lambda i: same(self.given[i], self.wanted[0][i]))
+
+        def ordered(items: list[T]) -> list[T]:
+            return [items[i] for i in order]
+
+        return replace(
+            self,
+            problems=ordered(self.problems),
+            given=ordered(self.given),
+            wanted=[ordered(results) for results in self.wanted],
+            listed=[(name, ordered(results)) for name, results in self.listed],
+        )
 
     def gives(self, run: Run, results: Results, first: Outcome) -> bool:
         """`first` is the outcome on the first problem, which alone rules out nearly every edit."""
@@ -51,7 +71,8 @@ class Case:
 
 def has_numbers(result: Outcome) -> bool:
     """Many slips give an error, nan or zero, so such a result points at none of them."""
-    return bool(result and all(np.isfinite(part).all() for part in result) and any(map(np.any, result)))
+    is_finite = all(np.isfinite(part).all() for part in result or [])
+    return is_finite and any((np.abs(part) > ROUNDING).any() for part in result or [])
 
 
 def rows_in(problem: Arguments) -> int:

@@ -58,7 +58,7 @@ def expression_edits(
 
 
 def _is_bare(text: str) -> bool:
-    return len(text) == 1 and text != "N"
+    return len(text) == 1 and text not in "NR"
 
 
 def _reach(old: str, new: str) -> Reach:

@@ -38,8 +38,8 @@ _MATHEMATICS = """
     ndarray ndim newaxis noise_variance nonzero ones_like outer percentile pi poly1d polyfit polyval pop predict
     prod products ptp Q quantile R r_ r_squared rank ravel real remove reshape residuals reverse roll round
     searchsorted setdefault setdiff1d shape size solve_triangular sort split squeeze stack standard_errors
-    Standardiser std stdev sum swapaxes T take theta tolist trace transform transpose tril triu union1d unique
-    values var variance vdot vectorize vstack where zeros_like
+    std stdev sum swapaxes T take theta tolist trace transform transpose tril triu union1d unique
+    values var variance vdot vectorize vstack where zeros_like Standardiser
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}

@@ -94,7 +94,11 @@ def diagnose(
     with muted():
         findings = next(filter(None, methods()), [])
     if rows_in(problem) == 2 and any(finding.slip in _ALIKE_ON_TWO_ROWS for finding in findings):
-        return [finding for finding in findings if finding.is_listed]
+        remark = _("There are two rows, so a division by n is also a factor of 2.")
+        twofold = Finding("factor_of_two", remark=remark)
+        return [
+            twofold if each.slip in _ALIKE_ON_TWO_ROWS and not each.is_listed else each for each in findings
+        ]
     return findings
 
 

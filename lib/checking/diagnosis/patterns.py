@@ -6,16 +6,20 @@ from functools import cache
 from numbers import Integral
 from typing import Any
 
-from lib.checking.values import length
+import numpy as np
+
+from lib.checking.values import as_numbers, length
 
 Bound = dict[str, ast.expr]
 
 Fits = Callable[[str, ast.expr], bool]  # whether a letter may stand for an expression
 
-_LETTERS = frozenset("ABCDKMNUV")
+_LETTERS = frozenset("ABCDKMNPRUV")
 _KINDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys("UV", lambda value: length(value) is not None),
     "M": lambda value: isinstance(value, list) or getattr(value, "ndim", 0) > 1,
+    "P": lambda value: (numbers := as_numbers(value)) is not None and bool(np.all(abs(numbers - 0.5) <= 0.5)),
+    "R": lambda value: getattr(value, "ndim", 0) == 1 and len(np.unique(value)) < len(value),
     "K": lambda value: isinstance(value, Integral),
 }
 _MODULES = {"np", "numpy", "math", "linalg", "la", "scipy", "statistics", "lib", "_numpy"}

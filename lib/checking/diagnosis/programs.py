@@ -96,6 +96,7 @@ class CodeProgram(Program):
 
     def __init__(self, function: Any, sample: Arguments, like: Any, by_name: bool = False) -> None:
         self.sample, self._like, self._by_name = sample, like, by_name
+        self.may_change_arguments = True
         self._functions: dict[str, FunctionType] = {}
         self._globals: dict[str, Any] = {}
         self._definitions: list[ast.FunctionDef] = []
@@ -143,6 +144,8 @@ class CodeProgram(Program):
 
         def run(problem: Arguments, hole: Any = None) -> Outcome:
             scope[HOLE], used = _fresh(hole), {name: _fresh(value) for name, value in problem.items()}
+            for array in (value for value in used.values() if isinstance(value, np.ndarray)):
+                array.flags.writeable = self.may_change_arguments
             try:
                 with watched(scope, harmless.step_limit()):
                     value = scope["_answer"](**used) if self._by_name else scope["_answer"](*used.values())

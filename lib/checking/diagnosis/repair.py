@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from lib.checking.diagnosis.case import Case, Finding, has_numbers, within
 from lib.checking.diagnosis.compose import Neighbours, symbols_in
-from lib.checking.diagnosis.edits import Edit, Reach, Slot, names_in, slots, unused_names
+from lib.checking.diagnosis.edits import Edit, Reach, names_in, slots, unused_names
+from lib.checking.diagnosis.eliminate import mark, right_values
 from lib.checking.diagnosis.programs import Program
 from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SCALING, SWEEPING
 from lib.checking.values import Outcome, close, fingerprint, outcome, same
@@ -22,6 +22,7 @@ class Repair:
     def __init__(self, case: Case, yours: Program) -> None:
         self.case, self.yours = case, yours
         self._unused = unused_names(yours.tree) - {"_"}
+        self._sound = self._sound_parts()
         self._tried: list[tuple[Edit, Reach, Outcome]] = []  # with the outcome on the first problem
 
     def with_one_edit(self, seconds: float, *reaches: Reach) -> list[Finding]:
@@ -36,24 +37,17 @@ class Repair:
                 self._tried.append((edit, reach, first))
         return found
 
-    @cached_property
-    def _sound(self) -> set[ast.AST]:
-        """The parts of lines that compute something which the reference computes too.
+    def _sound_parts(self) -> set[ast.AST]:
+        """The parts that go into something which the reference computes too.
 
         A sign or a factor can be mended there as well as later, but the slip was probably made later.
         """
-        if (reference := self.case.reference) is None:
-            return set()
-
-        def seen(program: Program, places: Iterable[Slot]) -> dict[ast.AST, str]:
-            values = program.values_at(places, self.case.problems[0])
-            return {part: fingerprint(outcome(each[0], None)) for part, each in values.items() if each}
-
-        known = set(seen(reference, slots(reference.tree)).values()) - {fingerprint(None)}
-        lines = seen(
-            self.yours, (slot for slot in slots(self.yours.tree) if isinstance(slot.parent, ast.Assign))
-        )
-        return {part for line, value in lines.items() if value in known for part in ast.walk(line)}
+        known, places = right_values(self.case), list(slots(self.yours.tree))
+        seen, sound = self.yours.values_at(places, self.case.problems[0]), set[ast.AST]()
+        for slot in places:
+            if (values := seen[part := slot.get()]) and all(mark(value) in known for value in values[:3]):
+                sound |= set(ast.walk(part)) - (set() if isinstance(slot.parent, ast.Assign) else {part})
+        return sound
 
     def towards_a_listed_mistake(self, seconds: float) -> list[Finding]:
         """One edit that leaves only a mistake which the exercise lists."""
@@ -63,9 +57,10 @@ class Repair:
                 if not (name := self.case.listed_as(self.yours.compiled(), first)):
                     continue
                 second = self._second(seconds / 2, *SMALL)
+                drops_a_variable = not unused_names(self.yours.tree) <= self._unused | {"_"}
             if second:
                 return self._pair(edit, second)
-            if edit.slip in LOSSLESS and self._has_worked(first):
+            if _is_lossless(edit) and not drops_a_variable and self._has_worked(first):
                 return [self._finding(edit), Finding(name, is_listed=True)]
         return []
 
@@ -99,7 +94,8 @@ class Repair:
 
     def _leading_to(self, is_known: Callable[[Outcome], object]) -> Iterator[tuple[Edit, Outcome]]:
         found = ((edit, first) for edit, _reach, first in self._tried if first and is_known(first))
-        return ((edit, first) for edit, first in found if self._changes(first))
+        changing = [(edit, first) for edit, first in found if self._changes(first)]
+        return iter(sorted(changing, key=lambda entry: entry[0].part in self._sound))
 
     def _edits(self, *reaches: Reach) -> Iterator[tuple[Edit, Reach]]:
         for reach in reaches:
@@ -110,7 +106,14 @@ class Repair:
                 edits = sorted(
                     edits, key=lambda edit: self._unused.isdisjoint(names_in(edit.changes[0][1], ast.Load))
                 )
-            yield from ((edit, reach) for edit in edits)
+            unlikely = []
+            for edit in edits:
+                # The reference may compute the same thing of either variable, so that proves nothing.
+                if reach > Reach.ALTER and edit.part in self._sound and edit.slip != "wrong_variable":
+                    unlikely.append((edit, reach))
+                else:
+                    yield edit, reach
+            yield from unlikely
 
     def _attempt(self, edit: Edit) -> tuple[bool, Outcome]:
         with edit.made():
@@ -136,6 +139,8 @@ class Repair:
 
     def _pair(self, first: Edit, second: Edit) -> list[Finding]:
         """What the first edit leaves takes the exercise's own name and reply, if it has them."""
+        if {first.slip, second.slip} <= REARRANGING - {"brackets"}:
+            return []
         if first.slip == second.slip:
             return [self._finding(first)]
         if _is_one_rewrite(first, second):
@@ -155,6 +160,14 @@ class Repair:
         yours, right = (np.concatenate([part.ravel() for part in parts]) for parts in (result, wanted))
         in_proportion = len(right) > 1 and close(yours * (right @ right) / (yours @ right), right)
         return 2 + in_proportion + 2 * float(np.mean(np.isclose(yours, right, rtol=1e-5)))
+
+
+def _is_lossless(edit: Edit) -> bool:
+    """A minus sign that is put in, or that stands before a number, may belong to an index."""
+    negated = getattr(edit.part, "operand", None)
+    return edit.slip in LOSSLESS or (
+        edit.slip == "lost_minus" and not isinstance(negated, ast.Constant | None)
+    )
 
 
 def _is_one_rewrite(first: Edit, second: Edit) -> bool:

@@ -29,7 +29,8 @@ def reply(
 
 def _sentences(finding: Finding, script: Script, shown: Callable[[str], str]) -> str:
     if finding.is_listed:
-        return script.symptom if finding.slip == "bug_remains" else script.mistakes[finding.slip]
+        own = script.symptom if finding.slip == "bug_remains" else script.mistakes[finding.slip]
+        return f"{own} {finding.remark}".rstrip()
     where = _("Look at `{part}`.", part=finding.place.part) if finding.place.part else ""
     symbols = ", ".join(map(shown, finding.about))
     about = _("Think about the part played by {symbols}.", symbols=symbols) if symbols else ""

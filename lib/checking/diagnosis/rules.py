@@ -1,7 +1,8 @@
 """Slips as pairs of patterns. Read one way, a rule mends an answer. Read the other, it spoils the reference.
 
-A, B, C and D stand for any expression, U and V for arrays, M for a matrix, K for a whole number and N for a number
-of rows. Of two rules that explain an answer, the earlier is reported, so the more particular ones come first.
+A, B, C and D stand for any expression, U and V for arrays, M for a matrix, K for a whole number, N for a number
+of rows, P for a share and R for an array with repeats. Of two rules that explain an answer, the earlier is reported,
+so the more particular ones come first.
 """
 
 # The name of the slip, what was written, and what was needed.
@@ -18,6 +19,8 @@ IN_MATHEMATICS: list[Rule] = [
     ("squares_the_sum", "sum(A) ** 2", "sum(A ** 2)"),
     ("squares_the_sum", "mean(A) ** 2", "mean(A ** 2)"),
     ("sums_the_squares", "sum(A ** 2)", "sum(A) ** 2"),
+    *_either_way("square_of_a_sum", "A ** 2 - B ** 2", "(A - B) ** 2"),
+    *_either_way("square_of_a_sum", "A ** 2 + B ** 2", "(A + B) ** 2"),
     ("product_of_sums", "sum(A) * sum(B)", "sum(A * B)"),
     ("product_of_sums", "mean(A) * mean(B)", "mean(A * B)"),
     ("plus_for_minus", "A + B", "A - B"),
@@ -25,6 +28,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("brackets", "C * sum(A) * B", "C * sum(A * B)"),
     ("brackets", "A / B * C", "A / (B * C)"),
     ("brackets", "A / B / C", "A / (B / C)"),
+    ("brackets", "A - B / C - D", "(A - B) / (C - D)"),
     ("brackets", "A * (B - C)", "B - A * C"),
     ("brackets", "A * (B + C)", "B + A * C"),
     ("reversed_subtraction", "B - A", "A - B"),
@@ -58,7 +62,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("not_centred", "V", "V - mean(V)"),
     ("extra_centring", "V - mean(V)", "V"),
     *_either_way("n_minus_one", "N", "N - 1"),
-    *_either_way("complement", "A", "1 - A"),
+    *_either_way("complement", "P", "1 - P"),
     ("missing_function", "A", "log(A)"),
     ("missing_function", "A", "abs(A)"),
     ("missing_term", "A", "A + B"),
@@ -98,9 +102,15 @@ IN_CODE: list[Rule] = [
     ("floor_division", "A // B", "A / B"),
     ("matrix_product", "A @ B", "A * B"),
     ("matrix_product", "dot(A, B)", "A * B"),
+    ("plus_for_joining", "U + V", "concatenate((U, V))"),
+    *_either_way("and_for_or", "A & B", "A | B"),
     ("no_transpose", "A @ B", "A.T @ B"),
     ("product_order", "B @ A", "A @ B"),
     *[("column_for_vector", column, "V") for column in _COLUMNS],
+    *[
+        ("scalar_function", f"{name}(V)", f"{name}(V)") for name in ("sqrt", "log", "exp")
+    ],  # math's, to NumPy's
+    ("scalar_function", "pow(V, B)", "V ** B"),
     ("max_of_array", "max(A, B)", "maximum(A, B)"),
     ("entrywise_inverse", "A ** -1", "inv(A)"),
     ("entrywise_inverse", "1 / A", "inv(A)"),
@@ -115,6 +125,8 @@ IN_CODE: list[Rule] = [
     *_either_way("wrong_function", "zeros_like(A)", "ones_like(A)"),
     *[("wrong_function", f"{name}(A)", "max(A)") for name in ("min", "argmax", "sum", "mean")],
     *[("wrong_function", f"{name}(A)", "min(A)") for name in ("max", "argmin", "mean")],
+    *[("wrong_function", f"{name}((A, A))", "eye(A)") for name in ("ones", "zeros")],
+    ("wrong_function", "norm(A)", "max(abs(A))"),
     ("wrong_function", "len(A)", "sum(A)"),
     ("wrong_function", "median(A)", "mean(A)"),
     ("wrong_function", "sqrt(A)", "A ** 2"),
@@ -136,6 +148,7 @@ IN_CODE: list[Rule] = [
     ("wrong_part", "A[B]", "A[~B]"),
     ("wrong_part", "A[1:]", "A[:-1]"),
     ("wrong_part", "A[:-1]", "A[1:]"),
+    ("empty_loop", "range(A, B)", "range(A, B, -1)"),
     ("loop_direction", "range(A)", "range(A)[::-1]"),
     *_either_way("off_by_one", "range(1, A)", "range(A)"),
     *IN_MATHEMATICS,
@@ -145,6 +158,7 @@ IN_CODE: list[Rule] = [
     ("no_diagonal", "M", "diagonal(M)"),
     ("missing_function", "V", "diag(V)"),
     ("missing_function", "V", "len(V)"),
+    ("repeated_values", "R", "unique(R)"),
     ("missing_function", "K", "range(K)"),
     ("whole_for_part", "V", "V[0]"),
     ("whole_for_part", "V", "V[-1]"),
@@ -174,12 +188,18 @@ LOSSLESS = {
     *("no_axis", "no_transpose", "entrywise", "caret", "max_of_array", "no_return", "overwrites_total"),
 }
 SCALING = {"lost_minus", "factor_of_two", "factor_of_n", "missing_divisor"}  # the same anywhere in a product
+# Slips of the language, and not of the mathematics.
+OF_PYTHON = {
+    *("result_unused", "double_equals", "stores_none", "no_copy", "empty_loop", "plus_for_joining"),
+    *("overwrites_total", "return_in_loop", "floor_division"),
+}
 # These say what is written. The same results can be reached without it, so only an edit to the answer shows them.
 OF_THE_TEXT = {
     *("extra_root", "extra_square", "extra_absolute", "extra_inverse", "extra_transpose", "wrong_power"),
     *("doubled_for_squared", "absolute_for_square", "caret", "floor_division", "max_of_array"),
     *("entrywise", "matrix_product", "entrywise_inverse", "no_axis", "wrong_axis"),
     *("overwrites_total", "accumulates", "inside_loop", "outside_loop", "loop_direction"),
+    *("empty_loop", "plus_for_joining", "and_for_or", "scalar_function"),
 }
 # These move what is there. Some rearrangement of a formula gives nearly any result, so they are weak evidence.
 REARRANGING = {
@@ -190,5 +210,7 @@ REARRANGING = {
     "order_of_steps",
     "complement",
     "column_for_vector",
+    "vector_for_column",
+    "square_of_a_sum",
 }
 PARTICULAR = {"wrong_comparison", "wrong_axis", "no_axis", "overwritten"}  # tried before the rest

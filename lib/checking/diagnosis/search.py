@@ -5,44 +5,53 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from lib.checking.diagnosis import compose, fit, probe, transplant
+from lib.checking.diagnosis import compose, eliminate, fit, probe, transplant
 from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, rows_in
 from lib.checking.diagnosis.edits import Reach
 from lib.checking.diagnosis.programs import Place
 from lib.checking.diagnosis.repair import SMALL, Repair
-from lib.checking.diagnosis.rules import OF_THE_TEXT, REARRANGING, SWEEPING
+from lib.checking.diagnosis.rules import OF_PYTHON, OF_THE_TEXT, REARRANGING, SWEEPING
 from lib.checking.guarding import muted
+from lib.checking.slips import SLIPS
 from lib.checking.values import same
+from lib.language import _
 
 SECONDS = 0.45  # for all the searches together. Those that only look results up get a little more.
 SECONDS_TO_LOCATE = 0.1
 
 
 def diagnose(case: Case, yours: probe.Ask, right: probe.Ask) -> list[Finding]:
-    faulty_part = cache(partial(_faulty_part, case))
+    case = case.failing_first()
+    faulty_part = cache(partial(_faulty_part, case, SECONDS_TO_LOCATE))
     with muted():
         findings = next(filter(None, _methods(case, yours, right, faulty_part)), [])
         if findings and all(finding.place == Place() for finding in findings):
-            findings[0] = _with_line(findings[0], faulty_part()[0])
+            findings[0] = _with_line(case, findings[0], faulty_part()[0])
         return findings
 
 
 def located(case: Case, finding: Finding) -> Finding:
     """A mistake that is known by its results, with the line at which one edit would mend it."""
+    case = case.failing_first()
     with muted():
         found = Repair(case, case.yours).with_one_edit(SECONDS, *Reach) if case.yours else []
-        return _with_line(finding, found[0].place if found else _faulty_part(case)[0])
+        if found and found[0].slip in OF_PYTHON:  # The learner may well have had the right idea.
+            finding = replace(finding, remark=f"{finding.remark} {_(SLIPS[found[0].slip])}".lstrip())
+        return _with_line(
+            case, finding, found[0].place if found else _faulty_part(case, 2 * SECONDS_TO_LOCATE)[0]
+        )
 
 
-def _with_line(finding: Finding, place: Place) -> Finding:
-    return replace(finding, place=replace(finding.place, line=place.line))
+def _with_line(case: Case, finding: Finding, place: Place) -> Finding:
+    line = place.line or eliminate.only_suspect(case).line
+    return replace(finding, place=replace(finding.place, line=line))
 
 
-def _faulty_part(case: Case) -> tuple[Place, bool]:
+def _faulty_part(case: Case, seconds: float) -> tuple[Place, bool]:
     """The best place to look, and whether the fault is known to lie there."""
     likely = Place()
     if case.yours and case.reference:
-        for place, is_sure in transplant.faulty_parts(case, case.yours, case.reference, SECONDS_TO_LOCATE):
+        for place, is_sure in transplant.faulty_parts(case, case.yours, case.reference, seconds):
             if is_sure:
                 return place, True
             likely = likely if likely.line else place
@@ -59,6 +68,13 @@ def _is_believed(findings: list[Finding], case: Case, ignored: list[str]) -> boo
     refuted = OF_THE_TEXT | REARRANGING if case.yours else OF_THE_TEXT  # A repair would have found those.
     explained = {name for finding in unlisted for name in finding.about}
     return refuted.isdisjoint(finding.slip for finding in unlisted) and explained.issuperset(ignored)
+
+
+def _fitted(case: Case, rows: list[int]) -> list[Finding]:
+    fits = (fit.related(case.given, wanted, rows) for wanted in case.wanted)
+    findings = next(filter(None, fits), []) if any(map(has_numbers, case.given)) else []
+    is_refuted = case.yours and any(finding.slip in OF_THE_TEXT for finding in findings)
+    return [] if is_refuted else findings
 
 
 def _methods(
@@ -81,7 +97,7 @@ def _methods(
     if repair:
         yield repair.with_one_edit(seconds(0.8), *SMALL)
     ignored = probe.ignored_arguments(case, right) if all(map(has_numbers, case.given)) else []
-    fitted = next(filter(None, (fit.related(case.given, wanted, rows) for wanted in case.wanted)), [])
+    fitted = _fitted(case, rows)
     if repair and not fitted:
         yield repair.with_one_edit(seconds(0.2), Reach.INSERT)
     spoilt = []

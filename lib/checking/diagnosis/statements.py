@@ -1,8 +1,9 @@
 """The edits that only code has: to calls, assignments, loops and the order of lines."""
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any
@@ -10,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, names_in, slots, unused_names
-from lib.checking.diagnosis.patterns import as_call
+from lib.checking.diagnosis.patterns import as_call, is_module
 
 _HAVE_AN_AXIS = {
     *("mean", "average", "sum", "std", "var", "norm"),
     *("max", "min", "ptp", "delete", "stack", "concatenate"),
 }
+_JOINING = {"array", "column_stack", "concatenate", "hstack", "stack", "vstack"}
+_IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "fill"}
 # An edit that mends one of these makes the other.
 _OPPOSITES = [
     ("overwrites_total", "accumulates"),
@@ -90,6 +93,8 @@ def _of_calls(function: ast.FunctionDef) -> Iterator[Edit]:
             if name in ("var", "std", "cov") and not node.keywords:
                 option = ast.keyword("ddof", ast.Constant(int(name != "cov")))
                 yield Edit("n_minus_one", node, [(Slot(node, "keywords"), [option])])
+            for nested in _nestings(node.args) if name in _JOINING else []:
+                yield Edit("nesting", node, [(Slot(node, "args"), [ast.List(nested, ast.Load())])])
             for argument in arguments[:2]:
                 yield Edit("extra_function", node, [(slot, argument)])
         elif isinstance(node, ast.Compare):
@@ -109,6 +114,17 @@ def _of_calls(function: ast.FunctionDef) -> Iterator[Edit]:
             slip = "exchanged" if isinstance(node.ctx, ast.Store) or node in indices else "swapped"
             for exchanged in _exchanges(node.elts):
                 yield Edit(slip, node, [(Slot(node, "elts"), exchanged)])
+
+
+def _nestings(arguments: list[ast.expr]) -> Iterator[list[ast.expr]]:
+    """The items of the one list that a joining function takes."""
+    match arguments:
+        case [ast.List(items) | ast.Tuple(items)]:
+            for index, item in enumerate(items):
+                for other in (ast.Starred(item, ast.Load()), ast.List([item], ast.Load())):
+                    yield [*items[:index], other, *items[index + 1 :]]
+        case [_, _, *_]:
+            yield arguments
 
 
 def _of_indices(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -193,8 +209,10 @@ def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]
     }
     alike = defaultdict(list)
     for block, index, line in lines:
-        for way, (slip, new) in enumerate(_rewritten(line, variables, set_once, line in repeated)):
-            alike[way, slip].append(Edit(slip, line, [(replace(block, index=index), new)]))
+        ways = Counter[str]()
+        for slip, new in _rewritten(line, variables, set_once, line in repeated):
+            ways[slip] += 1
+            alike[ways[slip], slip].append(Edit(slip, line, [(replace(block, index=index), new)]))
     for edits in alike.values():
         yield from also_everywhere(edits)
     for block, index, line in lines:
@@ -231,6 +249,18 @@ def _begun_at_zero(function: ast.FunctionDef, line: Slot, set_once: set[str]) ->
 def _rewritten(
     line: ast.stmt, variables: list[str], set_once: set[str], in_loop: bool
 ) -> Iterator[tuple[str, ast.stmt]]:
+    match line:
+        case ast.Assign(targets, ast.Name() | ast.Subscript() as value):
+            yield "no_copy", ast.Assign(targets, ast.Call(ast.Attribute(value, "copy", ast.Load()), [], []))
+        case ast.Assign(_, ast.Call(ast.Attribute(owner, name)) as value) if name in _IN_PLACE:
+            yield from [] if is_module(owner) else [("stores_none", ast.Expr(value))]
+        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as compared, [ast.Eq()], [value])):
+            stored = copy(compared)
+            stored.ctx = ast.Store()
+            yield "double_equals", ast.Assign([stored], value)
+        case ast.Return(ast.Tuple(parts)) if len(parts) > 1:
+            for fewer in combinations(parts, len(parts) - 1):
+                yield "extra_entries", ast.Return(ast.Tuple([*fewer], ast.Load()) if fewer[1:] else fewer[0])
     match line:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value) if in_loop:
             if getattr(target, "id", None) not in set_once:

@@ -68,4 +68,4 @@ def _origin(part: Any, tree: ast.AST) -> ast.AST:
     uses = [
         node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == getattr(last, "id", "")
     ]
-    return last if sum(node.lineno > last.lineno for node in uses) == 1 else part
+    return last if len({node.lineno for node in uses if node.lineno > last.lineno}) == 1 else part

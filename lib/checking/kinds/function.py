@@ -15,7 +15,7 @@ from lib.checking.diagnosis.reply import reply
 from lib.checking.diagnosis.search import diagnose, located
 from lib.checking.guarding import contained
 from lib.checking.kinds import Form
-from lib.checking.running import Call, call, quote_line, refuse_non_function
+from lib.checking.running import Call, call, quote_line, refuse_non_function, steps
 from lib.checking.script import Script
 from lib.checking.slips import SLIPS
 from lib.checking.values import Arguments, Outcome, as_numbers, clip, length, outcome, same
@@ -120,7 +120,9 @@ class Function:
                 finding = Finding(name, is_listed=name in script.mistakes)
                 if not attempt.error:
                     wanted = [self._results(models[:1])]
-                    finding = self._located(finding, [attempt], problems=[attempt.arguments], wanted=wanted)
+                    finding = self._located(
+                        finding, [attempt], problems=[attempt.arguments], wanted=wanted, listed=[]
+                    )
                 return reply([finding], script, [_describe(attempt, with_error=True)])
         return script.praise()
 
@@ -130,7 +132,7 @@ class Function:
     def _results(self, calls: list[Call]) -> Results:
         return [outcome(attempt.value, self._right_calls[0][0].value) for attempt in calls]
 
-    def _program(self, function: Implementation) -> Program | None:
+    def _program(self, function: Implementation) -> CodeProgram | None:
         return CodeProgram.of(function, self.problems[0], self._right_calls[0][0].value)
 
     def _listed_programs(self) -> Iterator[tuple[str, Program]]:
@@ -141,15 +143,18 @@ class Function:
         )
 
     def _case(self, calls: list[Call]) -> Case:
+        if yours := self._program(calls[0].function):  # An edit must not mend one slip by making another.
+            yours.may_change_arguments = any(attempt.changed_argument() for attempt in calls)
         return Case(
             self.problems,
             given=self._results(calls),
             wanted=[self._results(models) for models in self._right_calls],
             listed=[(name, self._results(models)) for name, models in self._listed_calls],
-            yours=self._program(calls[0].function),
+            yours=yours,
             reference=self._program(_each(self.right)[0]),
             listed_programs=self._listed_programs,
             unread=unread(calls[0].function, list(self.problems[0])),
+            steps=partial(steps, calls[0].function),
         )
 
     def _located(self, finding: Finding, calls: list[Call], **otherwise: Any) -> Finding:
@@ -170,12 +175,13 @@ class Function:
     def _symptom(self, calls: list[Call], script: Script) -> Verdict:
         """What can be seen to be wrong, when the search has found no cause."""
         pairs = list(zip(calls, self._right_calls[0], strict=False))
+        failing = [attempt for attempt, model in pairs if not _agree([attempt], [model])]
         for attempt, model in pairs:
-            if (failure := attempt.failure()) is not None:
-                return replace(failure, status="wrong", detail=_describe(attempt))
-            if complaint := _malformed(attempt.value, model.value):
-                slip = "wrong_type" if isinstance(attempt.value, str | dict | set) else None
-                return Verdict("wrong", complaint, slip, _describe(attempt))
+            if (verdict := _unusable(attempt, model)) is not None:
+                if len(failing) < len(calls) and _is_about_sizes(verdict, attempt, model):
+                    message = f"{verdict.message} {_(SLIPS['fixed_size'])}"
+                    return replace(verdict, message=message, mistake="fixed_size")
+                return verdict
         for attempt, model in pairs:
             parts = outcome(attempt.value, model.value) or []
             for name, holds in self.properties.items():
@@ -184,7 +190,6 @@ class Function:
                         parts if isinstance(model.value, tuple) else parts[0], *attempt.arguments.values()
                     ):
                         return Verdict("wrong", script.properties[name], detail=_describe(attempt))
-        failing = [attempt for attempt, model in pairs if not _agree([attempt], [model])]
         sentence = (
             _(
                 "Your function is right on some tests, but not on the one below. What does it assume about its input?"
@@ -230,6 +235,22 @@ def _changed_arguments(calls: list[Call], script: Script) -> list[Finding]:
             slip = f"changes_{name}" if is_listed else "changes_argument"
             return [Finding(slip, Place(name, attempt.line_that_changes(name)), is_listed)]
     return []
+
+
+def _unusable(attempt: Call, model: Call) -> Verdict | None:
+    if (failure := attempt.failure()) is not None:
+        return replace(failure, status="wrong", detail=_describe(attempt))
+    if complaint := _malformed(attempt.value, model.value):
+        slip = "wrong_type" if isinstance(attempt.value, str | dict | set) else None
+        return Verdict("wrong", complaint, slip, _describe(attempt))
+    return None
+
+
+def _is_about_sizes(verdict: Verdict, attempt: Call, model: Call) -> bool:
+    yours, right = (
+        [part.shape for part in outcome(each.value, model.value) or []] for each in (attempt, model)
+    )
+    return verdict.mistake == "shapes_clash" or (len(yours) == len(right) and yours != right)
 
 
 def _malformed(value: Any, wanted: Any) -> str | None:

@@ -40,17 +40,18 @@ class Undefined(Exception):
         )
 
 
-# Each with its number of arguments.
-FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
+# By name and number of arguments.
+FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     **{
-        name: (1, getattr(np, name)) for name in ("sum", "mean", "sqrt", "log", "exp", "abs", "sign", "trace")
+        (name, 1): getattr(np, name)
+        for name in ("sum", "mean", "max", "min", "sqrt", "log", "exp", "abs", "sign", "trace")
     },
-    "max": (2, np.maximum),
-    "min": (2, np.minimum),
-    "len": (1, lambda array: len(np.atleast_1d(array))),
-    "norm": (1, np.linalg.norm),
-    "pinv": (1, lambda matrix: np.linalg.pinv(np.c_[np.asarray_chkfinite(matrix)])),
-    "inv": (1, lambda matrix: _power(matrix, np.asarray(-1.0))),
+    ("max", 2): np.maximum,
+    ("min", 2): np.minimum,
+    ("len", 1): lambda array: len(np.atleast_1d(array)),
+    ("norm", 1): np.linalg.norm,
+    ("pinv", 1): lambda matrix: np.linalg.pinv(np.c_[np.asarray_chkfinite(matrix)]),
+    ("inv", 1): lambda matrix: _power(matrix, np.asarray(-1.0)),
 }
 
 
@@ -91,7 +92,7 @@ def _value(tree: ast.expr, values: Mapping[str, Any]) -> Any:
             arguments = [_array(inner, values) for inner in inner_trees]
             if name == "sum" and arguments[0].ndim == 0:  # The same term, once for each row.
                 return values.get("n", 1) * arguments[0]
-            return FUNCTIONS[name][1](*arguments)
+            return FUNCTIONS[name, len(arguments)](*arguments)
     raise TypeError(tree)
 
 

@@ -225,7 +225,7 @@ class _Parser:
 
 
 def _apply(name: str, arguments: list[ast.expr]) -> ast.expr:
-    if name in FUNCTIONS and len(arguments) == FUNCTIONS[name][0]:
+    if (name, len(arguments)) in FUNCTIONS:
         return ast.Call(ast.Name(name), arguments, [])
     if (name, len(arguments)) not in _IN_OTHER_WORDS:
         raise Unreadable(_("`{name}` has the wrong number of things in its brackets.", name=name))
