@@ -63,7 +63,7 @@ sheet.add(
     "mirror_matrix",
     "core",
     kit.Formula(
-        symbols=lambda rng, rows: {"X": rng.normal(size=(rows, 3)), "I": np.eye(rows)},
+        symbols=lambda rng, rows: {"X": rng.normal(size=(rows, 3)), "I": np.eye(rows), "n": rows},
         right="2 X inv(X^T X) X^T - I",
         mistakes={
             "only_projects": "X inv(X^T X) X^T",

@@ -51,6 +51,7 @@ def test_it_is_read_as_it_would_be_on_paper(text, value):
 @pytest.mark.parametrize(
     ("exercise_id", "text", "reply"),
     [
+        ("mirror_matrix", "2 X pinv(X) - np.eye(X.shape[1])", "sizes do not fit"),
         ("best_intercept", "y - wx", "a sum or a mean missing"),
         ("best_intercept", "w xbar - ybar", "wrong way round"),
         ("best_intercept", "3(ybar - w xbar)", "factor that does not belong"),
@@ -68,7 +69,18 @@ def test_a_faulty_formula_is_told_why(exercise_id, text, reply):
 
 
 SPELLINGS = {
+    "mirror_matrix": [
+        "2*X@np.linalg.pinv(X) - np.eye(X.shape[0])",
+        "2X(X'X)^{-1}X' - I_n",
+        "M = 2P - I, where P = X(X'X)^-1X'",
+        "P = X(X'X)^-1X'; M = 2P - I",
+        "2H-I，其中H=X(X^TX)^{-1}X^T",
+    ],
+    "rss_without_a_row": ["S_{(i)} = S - r_i^2/(1 - h_{ii})", "S - r^2/(1 - h) for h < 1"],
     "best_intercept": [
+        "b = ybar - w xbar, where xbar = Σx/n and ybar = Σy/n",
+        "dJ/db = 0, so b = ybar - w xbar",
+        "b：ybar-w×xbar",
         "\\bar y - w \\bar x",
         "y.mean() - w*x.mean()",
         "b = \\bar{y} - w\\,\\bar{x}.",
@@ -130,6 +142,7 @@ SPELLINGS = {
         "X(XᵀX)⁻¹Xᵀ",
     ],
     "rate_limit": [
+        "η ∈ (0, 2/mean(x^2))",
         "eta < 2/mean(x^2)",
         "0 < \\eta < \\frac{2}{c} = \\frac{2n}{\\sum x_i^2}.",
         "2n/(x^T x)",
@@ -155,6 +168,8 @@ SPELLINGS = {
         "Δw = c(a-x̄)/Σ(xi-x̄)^2",
     ],
     "loss_by_hand": [
+        ["-4", "2,333…"],
+        ["-4", "7/3 ≈ 2.3"],
         ["-4", "2 1/3"],
         ["-4", "2⅓"],
         ["-4", "≈ 2.33"],
@@ -208,8 +223,11 @@ def test_the_final_line_of_the_worked_solution_can_be_typed_into_its_box(exercis
         ("centimetres", "0.1(6)", "two ways"),
         ("centimetres", "1,250", "two ways"),
         ("centimetres", "0·03", "two ways"),
+        ("centimetres", "0.03 (3/100)", "two ways"),
+        ("mirror_matrix", "np.eye(10^9)", "number of rows"),
         ("projection_matrix", "X*((X'*X)\\X')", "not a symbol"),
         ("through_origin", "\\sum_{i=2}^n x_i y_i / \\sum x^2", "not a symbol"),
+        ("centimetres", "eye(2)", "cannot be read"),
         ("centimetres", "3 hundredths", "cannot be read"),
         ("loss_by_hand", "-4,2,33", "one number for each"),
     ],
@@ -239,7 +257,7 @@ def test_a_formula_never_reaches_eval(monkeypatch, tmp_path):
         "__import__('math').pi",
         "x.__class__",
         "[w for w in x]",
-        "lambda: w",
+        "lambda x: w",
     ]
     with monkeypatch.context() as patch:
         patch.setattr(builtins, "compile", syntax_only)
@@ -266,6 +284,10 @@ PIECES = [
     "⅓",
     "max",
     "trace",
+    "eye",
+    " where P=",
+    "P",
+    "≈",
 ]
 
 

@@ -40,6 +40,8 @@ class Undefined(Exception):
         )
 
 
+MAX_SIDE = 100  # of an identity matrix
+
 # By name and number of arguments.
 FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     **{
@@ -49,6 +51,7 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("max", 2): np.maximum,
     ("min", 2): np.minimum,
     ("len", 1): lambda array: len(np.atleast_1d(array)),
+    ("eye", 1): lambda size: np.eye(min(int(np.asarray_chkfinite(size).item()), MAX_SIDE)),
     ("norm", 1): np.linalg.norm,
     ("pinv", 1): lambda matrix: np.linalg.pinv(np.c_[np.asarray_chkfinite(matrix)]),
     ("inv", 1): lambda matrix: _power(matrix, np.asarray(-1.0)),

@@ -2,15 +2,19 @@
 
 import ast
 import re
+from contextlib import suppress
 from typing import Any
 
+from lib.checking.notation.evaluating import Undefined, evaluate
 from lib.checking.notation.parsing import parse
 from lib.checking.notation.spelling import TWO_WAYS, Unreadable, narrowed
 from lib.language import _
 
 _REPEATS = r"(\.\d*?)(?:\((\d+)\)|\\(?:overline|bar|dot)\s*\{?(\d+)\}?|((?:\d[\u0304\u0305\u0307])+))"
 _AND_SO_ON = r"\s*(?:\.{2,}|。{2,}|\\l?dots| recurring| repeating)"
+_FRACTION, _DECIMAL = r"\d+ ?/ ?\d+", r"\d*[.,]?\d+"
 _SPELLINGS: list[tuple[str, Any]] = [
+    (rf"(?<=\d),(?=\d+{_AND_SO_ON})", "."),
     (r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)", lambda thousands: thousands[0].replace(",", "")),
     (r"(?<=\d)[,。](?=\d)", "."),
     (r"(?<=\d)\{,\}(?=\d)", "."),
@@ -33,9 +37,14 @@ def parse_number(text: str) -> ast.expr:
         raise Unreadable(_(TWO_WAYS, first=f"{match[1]} * {match[2]}", second=f"{match[1]}{match[2] * 3}..."))
     if match := re.search(r"(?<![\d.])(\d+)·(\d+)(?![\d.^])", text):
         raise Unreadable(_(TWO_WAYS, first=f"{match[1]} * {match[2]}", second=f"{match[1]}.{match[2]}"))
+    for outside, inside in ((_DECIMAL, _FRACTION), (_FRACTION, r"\d*[.,]\d+")):  # a product, or a remark
+        if match := re.fullmatch(rf"\s*(-?{outside})\s*\((-?{inside})\)\s*", text):
+            other = f"{match[1]} {match[2]}" if match[1].lstrip("-").isdigit() else match[1]
+            raise Unreadable(_(TWO_WAYS, first=f"{match[1]} * {match[2]}", second=other))
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
-    return parse(re.sub(_REPEATS, _written_out, text), {})
+    text = re.sub(_REPEATS, _written_out, text)
+    return _before_rounding(text) or parse(text, {})
 
 
 def split_numbers(text: str, fields: list[str]) -> list[str]:
@@ -51,6 +60,17 @@ def in_order(parts: list[str], fields: list[str]) -> list[str]:
     """Answers that carry their labels, as in `b = 1, w = 2`, go where the labels say."""
     labelled = {part.partition("=")[0].strip(): part for part in parts}
     return [labelled[field] for field in fields] if labelled.keys() == set(fields) else parts
+
+
+def _before_rounding(text: str) -> ast.expr | None:
+    """In `7/3 ≈ 2.3` the decimal is too short to be the answer, and only comments on it."""
+    match = re.fullmatch(r"(.+)(?:[=≈~]|\\approx)\s*(-?\d*\.(\d+))\s*", text)
+    if match and len(match[2].replace(".", "").lstrip("-0")) < 3:
+        with suppress(Unreadable, Undefined):
+            exact = parse(match[1], {})
+            if round(evaluate(exact, {}).item(), len(match[3])) == float(match[2]):
+                return exact
+    return None
 
 
 def _inside_brackets(match: re.Match[str]) -> str:

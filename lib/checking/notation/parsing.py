@@ -6,8 +6,9 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Literal
 
-from lib.checking.notation.evaluating import FUNCTIONS, Undefined, evaluate
-from lib.checking.notation.spelling import Token, Unreadable, tokens
+from lib.checking.notation.clauses import tokens
+from lib.checking.notation.evaluating import FUNCTIONS, MAX_SIDE, Undefined, evaluate
+from lib.checking.notation.spelling import Token, Unreadable
 from lib.language import N_, _
 
 # Where custom differs. Usually 1/2n is 1/(2n), 1/2 n is (1/2)n, and sum(a - b)^2 is the square of a sum.
@@ -169,7 +170,7 @@ class _Parser:
     def function(self, token: Token) -> ast.expr:
         adds_up = token.text in ("sum", "mean")
         if self.next.kind != "(":
-            return _apply(token.text, [self.summand() if adds_up else self.bare_argument(token)])
+            return self.applied(token.text, [self.summand() if adds_up else self.bare_argument(token)])
         before = list(self.waiting)
         arguments = self.summed(self.arguments) if adds_up else self.arguments()
         needs_brackets = arguments and isinstance(getattr(arguments[0], "op", None), ast.Add | ast.Sub)
@@ -182,6 +183,8 @@ class _Parser:
         match arguments:
             case [column, ast.Constant(0)] if name in ("sum", "mean") and self.is_column(column):  # axis=0
                 return _apply(name, [column])
+            case [size] if name == "eye" and not self.is_size(size):
+                raise Unreadable(_("An identity matrix needs a number of rows in its brackets."))
         return _apply(name, arguments)
 
     def arguments(self) -> list[ast.expr]:
@@ -217,6 +220,11 @@ class _Parser:
     def is_column(self, tree: ast.expr) -> bool:
         with suppress(Undefined):
             return evaluate(tree, self.values).ndim == 1
+        return False
+
+    def is_size(self, tree: ast.expr) -> bool:
+        with suppress(Undefined):
+            return evaluate(tree, self.values).tolist() in range(1, MAX_SIDE)
         return False
 
     def is_length(self, tree: ast.expr) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import product
 
 from lib.language import N_, _
@@ -48,6 +48,7 @@ FUNCTIONS = {
         "min minimum",
         "inv inverse minverse",
         "pinv",
+        "eye identity munit",
         "solve",
         "transpose",
         "dot vdot inner matmul mmult sumproduct",
@@ -103,6 +104,9 @@ _SPELLINGS = [
     ),
     (r"\^\s*(?:\{\s*(?:\+|†|\\dagger)\s*\}|\(\+\)|\+(?!\d)|†|\\dagger)|†", ".pinv()"),
     (r"\.I\b", ".inv()"),
+    (r"\.shape\[1\]", "ᵀ.len()"),
+    (r"(?<![^\W\d])I\s*_\s*(?:n\b|\{n\})|\bIn\b", "I"),
+    (r"\bfloat(?:64)?(?=\()", ""),
     (r"\.shape\[0\]|\.size\b", ".len()"),
     (r"\\[lr]?Vert|\\\||\|\|", "‖"),
     (r"\\[lr]?vert", "|"),
@@ -116,7 +120,12 @@ _SPELLINGS = [
     (r"\\div|[÷⁄∕]", "/"),
     (r"√", " sqrt "),
     (r"(?i)\bpi\(\)", "π"),
-    (r"\\(?:approx|simeq|equiv|to|[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|:=|[≈≃≡→~<>≤≥⩽⩾]", "="),
+    (
+        r"\\(?:approx|simeq|equiv|to|[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|\\neq?(?![a-z])|!=|=\u0338|:=|[≈≃≡→~<>≤≥⩽⩾]",
+        "=",
+    ),
+    (r"^\s*[^\W\d]+\s*:", "="),
+    (r"(?:∈|\\in)\s*\(\s*0\s*,(.+)\)", r"=\1"),
     (r"\\?[{\[【]", "("),
     (r"\\?[}\]】]", ")"),
     (r"。", "."),
@@ -124,7 +133,7 @@ _SPELLINGS = [
     (r";", ","),  # as a spreadsheet has it, where the comma is the decimal mark
 ]
 _NUMBER = r"(?:[0-9]+(?:\.(?![^\W\d])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_ROW_INDEX = r"(?:_?\([ijk]\)|_[ijk]|i)?"
+_ROW_INDEX = r"(?:_?\((?:ii|[ijk])\)|_ii|_[ijk]|i)?"
 
 
 def narrowed(text: str) -> str:
@@ -140,31 +149,18 @@ def narrowed(text: str) -> str:
     return unicodedata.normalize("NFKD", text)
 
 
-def tokens(text: str, symbols: Collection[str]) -> list[Token]:
-    """Of `b = …` or `0 < η < …`, the side that holds the formula."""
+def plain(text: str) -> str:
+    """With one spelling for each thing, and `=` for every relation."""
     text = narrowed(text)
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
-    sides = [side for side in re.split(r"=(?![^()]*\))", text) if side.strip()] or [""]
-    if len(sides) > 2 and sides[-1].strip() == "0" and _is_label(sides[-2], symbols):
-        sides.pop()
-    if len(sides) > 1 and _is_label(sides[-1], symbols):
-        sides.pop()
-    return list(_scan(sides[-1], symbols))
+    return text
 
 
 def listed(symbols: Iterable[str]) -> str:
     """As they can be typed on any keyboard."""
     spelt = {letter: name for name, letter in GREEK.items()}
     return ", ".join(f"`{spelt.get(symbol, symbol)}`" for symbol in symbols)
-
-
-def _is_label(side: str, symbols: Collection[str]) -> bool:
-    try:
-        list(_scan(side, symbols))
-    except Unreadable:
-        return bool(re.fullmatch(r"\s*\\?[^\W\d]+(\(\\?\w+\))?\s*", side))
-    return False
 
 
 def _vocabulary(symbols: Collection[str]) -> dict[str, list[tuple[str, str]]]:
@@ -174,6 +170,8 @@ def _vocabulary(symbols: Collection[str]) -> dict[str, list[tuple[str, str]]]:
         for spelt in (name, name.upper(), name.capitalize()):
             words[spelt] = [("function", function)]
             words[f".{spelt}"] = [("method", function)]
+    if not symbols:  # A number box holds no matrix.
+        words = {spelt: found for spelt, found in words.items() if found[0][1] != "eye"}
     words["VAR"] = words["VAR.S"]  # A spreadsheet's divides by n − 1, and NumPy's by n.
     if symbols:
         words |= {spelt: [("ᵀ", "ᵀ")] for spelt in ("T", "t", "^t", "^(t)")}
@@ -204,7 +202,7 @@ def _spellings_of(symbol: str) -> set[str]:
     return ways
 
 
-@cache
+@lru_cache
 def _scanner(
     symbols: tuple[str, ...],
 ) -> tuple[dict[str, list[tuple[str, str]]], re.Pattern[str], re.Pattern[str]]:
@@ -217,7 +215,7 @@ def _scanner(
     return words, pattern, index
 
 
-def _scan(text: str, symbols: Collection[str]) -> Iterator[Token]:
+def scan(text: str, symbols: Collection[str]) -> Iterator[Token]:
     """Only known words are read, longest first, which is what splits `wx` into `w` and `x`."""
     (words, pattern, index), place = _scanner(tuple(symbols)), 0
     while match := pattern.match(text, place):
