@@ -10,7 +10,7 @@ import numpy as np
 from lib.checking.diagnosis.programs import Place, Program, Run
 from lib.checking.values import Arguments, Outcome, same
 
-ROUNDING = 1e-13
+ROUNDING = 1e-13  # what is left of an exact zero
 
 T = TypeVar("T")
 Results = list[Outcome]  # one for each problem
@@ -38,9 +38,8 @@ class Case:
     reference: Program | None
     listed_programs: Callable[[], Iterable[tuple[str, Program]]]
     unread: list[str]  # the arguments that the answer never mentions
-    steps: Callable[[Arguments], list[tuple[str, Any]]] = (
-        lambda _problem: []
-    )  # lines of code, with their values
+    # Runs the answer's code, and gives each line with what it computed.
+    steps: Callable[[Arguments], list[tuple[str, Any]]] = lambda _problem: []
 
     def failing_first(self) -> "Case":
         """The methods look hardest at the first problem, so it has to be one that shows the fault."""

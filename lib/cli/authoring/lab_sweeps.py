@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
@@ -29,7 +29,7 @@ def lab_faults(entry: Entry[Any]) -> Iterator[ContentError]:
     """The first fault that a lab shows, since one cause spoils many states."""
     doing = _("As it opens:")
     try:
-        with warnings.catch_warnings(action="error"), closing(_made(entry)) as lab:
+        with _strict(), closing(_made(entry)) as lab:
             for doing, move in _steps(lab):
                 move()
                 if flaw := flaw_in(lab.scene):
@@ -39,6 +39,15 @@ def lab_faults(entry: Entry[Any]) -> Iterator[ContentError]:
         yield fault
     except Exception as error:
         yield ContentError.raised_in(entry.file, error, doing)
+
+
+@contextmanager
+def _strict() -> Iterator[None]:
+    """A warning that a learner would see is a fault. Python hides deprecations, and most are between other packages."""
+    with warnings.catch_warnings(action="error"):
+        warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.simplefilter("ignore", PendingDeprecationWarning)
+        yield
 
 
 def _made(entry: Entry[Any]) -> Lab:
