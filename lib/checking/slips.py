@@ -40,6 +40,10 @@ SLIPS = {
     "mean_for_sum": N_("A mean stands where a sum is needed, so it has been divided by n once too often."),
     "no_sum": N_("The terms for the separate rows are never brought together. Is a sum or a mean missing?"),
     "extra_sum": N_("A sum or a mean is taken where the separate entries are still needed."),
+    "unweighted": N_("A plain mean gives every row the same say, and here the rows have weights."),
+    "total_weight": N_(
+        "This divides by the number of rows. A weighted mean divides by the total of the weights."
+    ),
     "squares_the_sum": N_("The terms are added and then squared. Square each one first."),
     "sums_the_squares": N_(
         "The terms are squared and then added, where the square of their total is needed."
@@ -168,6 +172,7 @@ SLIPS = {
     "misrounded": N_("Very close, but the last digit is off. Round only at the end, or give a fraction."),
     "missing_entries": N_("The entries that are there are right, but some are missing."),
     "extra_entries": N_("The right entries are there, with others that were not asked for."),
+    "stops_short": N_("This is one of the steps on the way to the answer. What is still to be done with it?"),
     "partly_right": N_("Some of the values are right, but not all."),
     "carried_forward": N_("One value is wrong, and the rest follows correctly from it."),
     # Proofs

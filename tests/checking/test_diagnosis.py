@@ -424,6 +424,37 @@ def test_an_exercise_that_lists_no_mistakes_still_names_them():
     assert by_hand.judge("16/3", SCRIPT).mistake == "n_minus_one"
 
 
+def weighted_slope(x, y, w):
+    u, v = x - np.average(x, weights=w), y - np.average(y, weights=w)
+    return np.sum(w * u * v) / np.sum(w * u**2)
+
+
+@pytest.mark.parametrize(
+    ("centred", "mistake"),
+    [
+        ("x - x.mean(), y - y.mean()", "unweighted"),
+        ("x - np.mean(w * x), y - np.mean(w * y)", "total_weight"),
+    ],
+)
+def test_the_slips_of_a_weighted_mean_are_named(centred, mistake):
+    kind = kit.Function(lambda rng, rows: points(rng, rows) | {"w": rng.uniform(1, 3, rows)}, weighted_slope)
+    answer = run_cell(f"def f(x, y, w):\n    u, v = {centred}\n    return (w * u) @ v / ((w * u) @ u)")["f"]
+    verdict = kind.judge(answer, SCRIPT)
+    assert verdict.mistake == mistake and centred in verdict.detail
+
+
+def test_centring_that_is_left_out_everywhere_is_one_slip():
+    kind = kit.Function(points, lambda x, y: np.corrcoef(x, y)[0, 1])
+    answer = run_cell("def f(x, y):\n    return x @ y / np.sqrt((x @ x) * (y @ y))")["f"]
+    assert kind.judge(answer, SCRIPT).mistake == "not_centred"
+
+
+def test_a_result_that_is_only_a_step_on_the_way_is_told_so():
+    body = "r = y - hat(X) @ y\nreturn r @ r / (len(y) - X.shape[1]) * inv(X.T @ X)"
+    verdict = lib.check("difference_error", with_body("difference_error", body))
+    assert verdict.mistake == "stops_short"
+
+
 def weighted_rows(rng, rows):
     return {"X": rng.normal(size=(rows, 2)), "y": rng.normal(size=rows), "w": rng.uniform(1, 3, rows)}
 

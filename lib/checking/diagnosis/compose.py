@@ -13,7 +13,7 @@ from lib.checking.diagnosis.rules import SWEEPING
 from lib.checking.values import Arguments, Outcome, fingerprint, same
 
 # These say too little when they cannot be shown in the learner's own line.
-_VAGUE = {"wrong_function", "wrong_part", "whole_for_part", "wrong_option", "wrong_comparison"}
+_VAGUE = {"rounded", "wrong_function", "wrong_part", "whole_for_part", "wrong_option", "wrong_comparison"}
 
 
 class Neighbours:

@@ -104,6 +104,10 @@ def _says_nothing(node: ast.AST) -> bool:
     return is_text or isinstance(node, ast.JoinedStr | ast.arguments) or as_call(node)[0] == "print"
 
 
+def together(edits: list[Edit]) -> Edit:
+    return replace(edits[-1], changes=[change for edit in edits for change in edit.changes])
+
+
 def also_everywhere(edits: list[Edit]) -> Iterator[Edit]:
     """A misunderstanding is repeated wherever it applies, or along one line, and is still one slip."""
     yield from edits
@@ -116,4 +120,4 @@ def also_everywhere(edits: list[Edit]) -> Iterator[Edit]:
             alike[edit.slip, renaming, line].append(edit)
     for group in {tuple(map(id, group)): group for group in alike.values()}.values():
         if len({id(edit.part) for edit in group}) == len(group) > 1 and group[0].slip != "swapped":
-            yield replace(group[-1], changes=[change for edit in group for change in edit.changes])
+            yield together(group)

@@ -27,7 +27,7 @@ def mark(value: Any) -> str:
 def only_suspect(case: Case) -> Place:
     # A line that hands an argument back may have been meant to change it.
     known = right_values(case) - set(map(mark, case.problems[0].values()))
-    suspects = set()
+    suspects, line = set(), ""
     for line, value in case.steps(case.problems[0]):
         for part in value if isinstance(value, tuple) else [value]:
             if (
@@ -37,4 +37,5 @@ def only_suspect(case: Case) -> Place:
             ):
                 known.add(mark(part))
                 suspects.add(line)
-    return Place(line=suspects.pop()) if len(suspects) == 1 else Place()
+    # If every value is a right one, the last line hands back the wrong one.
+    return Place(line=next(iter(suspects), line)) if len(suspects) < 2 else Place()

@@ -4,13 +4,13 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations, groupby, product
+from itertools import combinations, groupby, islice, product
 from typing import Any
 
-from lib.checking.diagnosis.edits import Edit, Reach, Slot, also_everywhere, slots
+from lib.checking.diagnosis.edits import Edit, Reach, Slot, also_everywhere, slots, together
 from lib.checking.diagnosis.patterns import Fits, as_call, build, is_count, matches, pattern
 from lib.checking.diagnosis.rules import SCALING, Rule
 
@@ -44,17 +44,29 @@ def expression_edits(
         old, new = (written, needed) if mending else (needed, written)
         if _reach(old, new) == reach:
             edits = list(_by_rule(slip, old, new, places, words, fits))
-            if reach == Reach.WRAP:  # Around each use of one variable, or each value that is returned.
-                alike = [
-                    edit
-                    for edit in edits
-                    if isinstance(edit.part, ast.Name) or isinstance(edit.changes[0][0].parent, ast.Tuple)
-                ]
-                edits += list(also_everywhere(alike))[len(alike) :]
-            yield from also_everywhere(edits) if reach == Reach.ALTER else edits
+            yield from _with_repeats(edits, old, reach)
     if reach == Reach.ALTER:
         yield from _regroupings(places)
         yield from _other_constants(places)
+
+
+def _with_repeats(edits: list[Edit], old: str, reach: Reach) -> Iterator[Edit]:
+    """The edits of one rule, and then the sets of them that would be one slip made several times."""
+    if reach == Reach.ALTER:
+        yield from also_everywhere(edits)
+        return
+    yield from edits
+    named = [edit for edit in edits if isinstance(edit.part, ast.Name)]
+    returned = [
+        edit for edit in edits if isinstance(edit.changes[0][0].parent, ast.Tuple) and edit not in named
+    ]
+    if reach == Reach.WRAP:  # around each use of one variable, or of every array, or each value returned
+        yield from islice(also_everywhere(named + returned), len(named + returned), None)
+        yield from [together(named)] if old == "V" and len(named) > 1 else []
+    elif not _is_bare(old):  # with the same variable brought in
+        for name in dict.fromkeys(getattr(edit.about, "id", "") for edit in edits):
+            alike = [edit for edit in edits if getattr(edit.about, "id", "") == name]
+            yield from [together(alike)] if len(alike) > 1 else []
 
 
 def _is_bare(text: str) -> bool:
@@ -127,7 +139,7 @@ def _other_variables(places: Places, words: Vocabulary) -> Iterator[Edit]:
     for (slot, node), name in product(places, words.variables):
         if (
             isinstance(node, ast.Constant)
-            and isinstance(slot.parent, ast.BinOp | ast.Call)
+            and isinstance(slot.parent, ast.BinOp | ast.Call | ast.Compare)
             and not _is_exponent(slot)
         ):
             yield Edit("wrong_number", slot.parent, [(slot, _name(name))])
@@ -204,7 +216,7 @@ def _other_constants(places: Places) -> Iterator[Edit]:
                         shifted[slot.field, other - number].append(edit)
     for edits in shifted.values():
         if len(edits) > 1:
-            yield replace(edits[0], changes=[change for edit in edits for change in edit.changes])
+            yield together(edits[::-1])
 
 
 def _is_exponent(slot: Slot) -> bool:

@@ -65,6 +65,10 @@ IN_MATHEMATICS: list[Rule] = [
     *_either_way("complement", "P", "1 - P"),
     ("missing_function", "A", "log(A)"),
     ("missing_function", "A", "abs(A)"),
+    ("unweighted", "mean(V)", "sum(U * V) / sum(U)"),
+    ("total_weight", "mean(U * V)", "sum(U * V) / sum(U)"),
+    ("total_weight", "mean(V * U)", "sum(U * V) / sum(U)"),
+    ("total_weight", "A / N", "A / sum(U)"),
     ("missing_term", "A", "A + B"),
     ("missing_term", "A", "B + A"),
     ("missing_term", "A", "A - B"),
@@ -73,6 +77,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("missing_factor", "A", "A * B"),
     ("missing_factor", "A", "B * A"),
     ("missing_divisor", "A", "A / B"),
+    ("missing_divisor", "A", "A / sum(U)"),
     ("extra_term", "A + B", "A"),
     ("extra_term", "B + A", "A"),
     ("extra_term", "A - B", "A"),
@@ -127,6 +132,7 @@ IN_CODE: list[Rule] = [
     *[("wrong_function", f"{name}(A)", "min(A)") for name in ("max", "argmin", "mean")],
     *[("wrong_function", f"{name}((A, A))", "eye(A)") for name in ("ones", "zeros")],
     ("wrong_function", "norm(A)", "max(abs(A))"),
+    *[("wrong_function", "max(A)", f"{name}(A)") for name in ("mean", "sum")],
     ("wrong_function", "len(A)", "sum(A)"),
     ("wrong_function", "median(A)", "mean(A)"),
     ("wrong_function", "sqrt(A)", "A ** 2"),
@@ -199,7 +205,7 @@ OF_THE_TEXT = {
     *("doubled_for_squared", "absolute_for_square", "caret", "floor_division", "max_of_array"),
     *("entrywise", "matrix_product", "entrywise_inverse", "no_axis", "wrong_axis"),
     *("overwrites_total", "accumulates", "inside_loop", "outside_loop", "loop_direction"),
-    *("empty_loop", "plus_for_joining", "and_for_or", "scalar_function"),
+    *("empty_loop", "plus_for_joining", "and_for_or", "scalar_function", "unweighted"),
 }
 # These move what is there. Some rearrangement of a formula gives nearly any result, so they are weak evidence.
 REARRANGING = {

@@ -121,6 +121,8 @@ def _methods(
         yield fit.two_listed(case.given, case.wanted[0], case.listed)
     if ignored:
         yield [Finding("ignores_argument", about=tuple(ignored))]
+    if reference and transplant.stops_short(case, reference):
+        yield [Finding("stops_short")]
     place, is_sure = faulty_part()
     yield [Finding("wrong_step", place)] if is_sure else []
     if reference:

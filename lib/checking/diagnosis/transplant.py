@@ -46,6 +46,16 @@ def faulty_parts(
             yield yours.place(_origin(edit.part, yours.tree)), _clears_the_rest(own, mending)
 
 
+def stops_short(case: Case, reference: Program) -> bool:
+    """Whether the answer's result is something that the reference computes on its way."""
+    steps = [slot for slot in slots(reference.tree) if not isinstance(slot.get(), ast.Name | ast.Constant)]
+    alike = {slot.get() for slot in steps}
+    for problem, given in zip(case.problems, case.given, strict=True):
+        seen = reference.values_at(steps, problem)
+        alike = {part for part in alike if len(seen[part]) == 1 and same(outcome(seen[part][0], None), given)}
+    return bool(alike)
+
+
 def _clears_the_rest(own: list[Any], mending: list[Any]) -> bool:
     """A value put in on each pass overrides the loop around it, and one number in place of many passes any average."""
     numbers = as_numbers(own)

@@ -1,6 +1,5 @@
 """Write a function, or find the bug in one."""
 
-import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -18,7 +17,8 @@ from lib.checking.kinds import Form
 from lib.checking.running import Call, call, quote_line, refuse_non_function, steps
 from lib.checking.script import Script
 from lib.checking.slips import SLIPS
-from lib.checking.values import Arguments, Outcome, as_numbers, clip, length, outcome, same
+from lib.checking.symptoms import describe, is_about_sizes, unusable
+from lib.checking.values import Arguments, Outcome, outcome, same
 from lib.checking.verdict import Verdict
 from lib.language import N_, _
 
@@ -123,7 +123,7 @@ class Function:
                     finding = self._located(
                         finding, [attempt], problems=[attempt.arguments], wanted=wanted, listed=[]
                     )
-                return reply([finding], script, [_describe(attempt, with_error=True)])
+                return reply([finding], script, [describe(attempt, with_error=True)])
         return script.praise()
 
     def _outcome(self, function: Implementation, arguments: Arguments) -> Outcome:
@@ -177,8 +177,8 @@ class Function:
         pairs = list(zip(calls, self._right_calls[0], strict=False))
         failing = [attempt for attempt, model in pairs if not _agree([attempt], [model])]
         for attempt, model in pairs:
-            if (verdict := _unusable(attempt, model)) is not None:
-                if len(failing) < len(calls) and _is_about_sizes(verdict, attempt, model):
+            if (verdict := unusable(attempt, model)) is not None:
+                if len(failing) < len(calls) and is_about_sizes(verdict, attempt, model):
                     message = f"{verdict.message} {_(SLIPS['fixed_size'])}"
                     return replace(verdict, message=message, mistake="fixed_size")
                 return verdict
@@ -189,7 +189,7 @@ class Function:
                     if not holds(
                         parts if isinstance(model.value, tuple) else parts[0], *attempt.arguments.values()
                     ):
-                        return Verdict("wrong", script.properties[name], detail=_describe(attempt))
+                        return Verdict("wrong", script.properties[name], detail=describe(attempt))
         sentence = (
             _(
                 "Your function is right on some tests, but not on the one below. What does it assume about its input?"
@@ -199,7 +199,7 @@ class Function:
                 "The result is not right on the case below. Work that case by hand, and print each step to compare."
             )
         )
-        return Verdict("wrong", sentence, detail=_describe(failing[0]))
+        return Verdict("wrong", sentence, detail=describe(failing[0]))
 
 
 def _problems(problem: MakeProblem) -> list[Arguments]:
@@ -235,56 +235,3 @@ def _changed_arguments(calls: list[Call], script: Script) -> list[Finding]:
             slip = f"changes_{name}" if is_listed else "changes_argument"
             return [Finding(slip, Place(name, attempt.line_that_changes(name)), is_listed)]
     return []
-
-
-def _unusable(attempt: Call, model: Call) -> Verdict | None:
-    if (failure := attempt.failure()) is not None:
-        return replace(failure, status="wrong", detail=_describe(attempt))
-    if complaint := _malformed(attempt.value, model.value):
-        slip = "wrong_type" if isinstance(attempt.value, str | dict | set) else None
-        return Verdict("wrong", complaint, slip, _describe(attempt))
-    return None
-
-
-def _is_about_sizes(verdict: Verdict, attempt: Call, model: Call) -> bool:
-    yours, right = (
-        [part.shape for part in outcome(each.value, model.value) or []] for each in (attempt, model)
-    )
-    return verdict.mistake == "shapes_clash" or (len(yours) == len(right) and yours != right)
-
-
-def _malformed(value: Any, wanted: Any) -> str | None:
-    if isinstance(wanted, tuple) and length(value) != len(wanted):
-        return _("Your function should return {count} things, separated by a comma.", count=len(wanted))
-    if (parts := outcome(value, wanted)) is None:
-        return _(
-            "Your function returned a value of type `{type}`, which is not made of numbers as it should be.",
-            type=type(value).__name__,
-        )
-    for given, model in zip(parts, outcome(wanted, wanted) or [], strict=True):
-        if given.shape != model.shape:
-            return (
-                _("An array of shape {wanted} is wanted, but yours has shape {given}.")
-                if model.shape
-                else _("A single number is wanted, but yours has shape {given}.")
-            ).format(given=given.shape, wanted=model.shape)
-    if all(np.isfinite(part).all() for part in parts):
-        return None
-    return _(
-        "Your result holds nan or infinity. Look for a division by zero, or the root of a negative number."
-    )
-
-
-def _describe(attempt: Call, with_error: bool = False) -> str:
-    arguments = "\n".join(f"    {name} = {_show(value)}" for name, value in attempt.arguments.items())
-    case, evidence = _("Called with\n{arguments}", arguments=arguments), attempt.evidence(with_error)
-    if attempt.error:
-        return "\n".join([*evidence, case])
-    return "\n".join([case, _("it returned\n    {value}", value=_show(attempt.value)), *evidence])
-
-
-def _show(value: Any) -> str:
-    if isinstance(value, int) or (numbers := as_numbers(value)) is None:
-        return clip(repr(value[:200]) if isinstance(value, str) else reprlib.repr(value), 200)
-    shown = np.array2string(numbers, separator=", ", formatter={"float": "{:.7g}".format}, threshold=200)
-    return clip(" ".join(shown.split()), 200)
