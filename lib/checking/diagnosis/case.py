@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
+from lib.checking.diagnosis.edits import slots
 from lib.checking.diagnosis.programs import Place, Program, Run
-from lib.checking.values import Arguments, Outcome, same
+from lib.checking.values import Arguments, Outcome, fingerprint, outcome, same
 
 ROUNDING = 1e-13  # what is left of an exact zero
 
@@ -41,6 +43,14 @@ class Case:
     # Runs the answer's code, and gives each line with what it computed.
     steps: Callable[[Arguments], list[tuple[str, Any]]] = lambda _problem: []
 
+    @cached_property
+    def right_values(self) -> set[str]:
+        """The mark of each step of the reference, on the first problem."""
+        if self.reference is None:
+            return set()
+        seen = self.reference.values_at(slots(self.reference.tree), self.problems[0])
+        return {mark(value) for values in seen.values() for value in values} - {fingerprint(None)}
+
     def failing_first(self) -> "Case":
         """The methods look hardest at the first problem, so it has to be one that shows the fault."""
         order = sorted(range(len(self.problems)), key=lambda i: same(self.given[i], self.wanted[0][i]))
@@ -66,6 +76,10 @@ class Case:
 
     def listed_as(self, run: Run, first: Outcome) -> str | None:
         return next((name for name, results in self.listed if self.gives(run, results, first)), None)
+
+
+def mark(value: Any) -> str:
+    return fingerprint(outcome(value, None))
 
 
 def has_numbers(result: Outcome) -> bool:

@@ -56,17 +56,18 @@ def _with_repeats(edits: list[Edit], old: str, reach: Reach) -> Iterator[Edit]:
         yield from also_everywhere(edits)
         return
     yield from edits
-    named = [edit for edit in edits if isinstance(edit.part, ast.Name)]
-    returned = [
-        edit for edit in edits if isinstance(edit.changes[0][0].parent, ast.Tuple) and edit not in named
-    ]
     if reach == Reach.WRAP:  # around each use of one variable, or of every array, or each value returned
-        yield from islice(also_everywhere(named + returned), len(named + returned), None)
-        yield from [together(named)] if old == "V" and len(named) > 1 else []
-    elif not _is_bare(old):  # with the same variable brought in
-        for name in dict.fromkeys(getattr(edit.about, "id", "") for edit in edits):
-            alike = [edit for edit in edits if getattr(edit.about, "id", "") == name]
-            yield from [together(alike)] if len(alike) > 1 else []
+        named = [edit for edit in edits if isinstance(edit.part, ast.Name)]
+        others = (edit for edit in edits if not isinstance(edit.part, ast.Name))
+        alike = named + [edit for edit in others if isinstance(edit.changes[0][0].parent, ast.Tuple)]
+        yield from islice(also_everywhere(alike), len(alike), None)
+        if old == "V" and len(named) > 1:
+            yield together(named)
+    elif not _is_bare(old):
+        bringing_in = defaultdict(list)
+        for edit in edits:
+            bringing_in[getattr(edit.about, "id", "")].append(edit)
+        yield from (together(group) for group in bringing_in.values() if len(group) > 1)
 
 
 def _is_bare(text: str) -> bool:

@@ -7,10 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from lib.checking.diagnosis.case import Case, Finding, has_numbers, within
+from lib.checking.diagnosis.case import Case, Finding, has_numbers, mark, within
 from lib.checking.diagnosis.compose import Neighbours, symbols_in
 from lib.checking.diagnosis.edits import Edit, Reach, names_in, slots, unused_names
-from lib.checking.diagnosis.eliminate import mark, right_values
 from lib.checking.diagnosis.programs import Program
 from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SCALING, SWEEPING
 from lib.checking.values import Outcome, close, fingerprint, outcome, same
@@ -22,7 +21,7 @@ class Repair:
     def __init__(self, case: Case, yours: Program) -> None:
         self.case, self.yours = case, yours
         self._unused = unused_names(yours.tree) - {"_"}
-        self._sound = self._sound_parts()
+        self._sound = self._sound_parts()  # now, since an edit may be in place when it is first needed
         self._tried: list[tuple[Edit, Reach, Outcome]] = []  # with the outcome on the first problem
 
     def with_one_edit(self, seconds: float, *reaches: Reach) -> list[Finding]:
@@ -42,7 +41,7 @@ class Repair:
 
         A sign or a factor can be mended there as well as later, but the slip was probably made later.
         """
-        known, places = right_values(self.case), list(slots(self.yours.tree))
+        known, places = self.case.right_values, list(slots(self.yours.tree))
         seen, sound = self.yours.values_at(places, self.case.problems[0]), set[ast.AST]()
         for slot in places:
             if (values := seen[part := slot.get()]) and all(mark(value) in known for value in values[:3]):

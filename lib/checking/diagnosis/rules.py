@@ -112,9 +112,8 @@ IN_CODE: list[Rule] = [
     ("no_transpose", "A @ B", "A.T @ B"),
     ("product_order", "B @ A", "A @ B"),
     *[("column_for_vector", column, "V") for column in _COLUMNS],
-    *[
-        ("scalar_function", f"{name}(V)", f"{name}(V)") for name in ("sqrt", "log", "exp")
-    ],  # math's, to NumPy's
+    # A rule matches a function of any module, and builds NumPy's. So these replace those of `math`.
+    *[("scalar_function", f"{name}(V)", f"{name}(V)") for name in ("sqrt", "log", "exp")],
     ("scalar_function", "pow(V, B)", "V ** B"),
     ("max_of_array", "max(A, B)", "maximum(A, B)"),
     ("entrywise_inverse", "A ** -1", "inv(A)"),

@@ -43,7 +43,7 @@ def located(case: Case, finding: Finding) -> Finding:
 
 
 def _with_line(case: Case, finding: Finding, place: Place) -> Finding:
-    line = place.line or eliminate.only_suspect(case).line
+    line = place.line or eliminate.only_suspect(case)
     return replace(finding, place=replace(finding.place, line=line))
 
 

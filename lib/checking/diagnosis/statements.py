@@ -159,18 +159,7 @@ def _begun_at_zero(function: ast.FunctionDef, line: Slot, set_once: set[str]) ->
 def _rewritten(
     line: ast.stmt, variables: list[str], set_once: set[str], in_loop: bool
 ) -> Iterator[tuple[str, ast.stmt]]:
-    match line:
-        case ast.Assign(targets, ast.Name() | ast.Subscript() as value):
-            yield "no_copy", ast.Assign(targets, ast.Call(ast.Attribute(value, "copy", ast.Load()), [], []))
-        case ast.Assign(_, ast.Call(ast.Attribute(owner, name)) as value) if name in _IN_PLACE:
-            yield from [] if is_module(owner) else [("stores_none", ast.Expr(value))]
-        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as compared, [ast.Eq()], [value])):
-            stored = copy(compared)
-            stored.ctx = ast.Store()
-            yield "double_equals", ast.Assign([stored], value)
-        case ast.Return(ast.Tuple(parts)) if len(parts) > 1:
-            for fewer in combinations(parts, len(parts) - 1):
-                yield "extra_entries", ast.Return(ast.Tuple([*fewer], ast.Load()) if fewer[1:] else fewer[0])
+    yield from _as_meant(line)
     match line:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value) if in_loop:
             if getattr(target, "id", None) not in set_once:
@@ -189,6 +178,23 @@ def _rewritten(
             yield "no_return", ast.Return(arguments[-1] if name == "print" and arguments else value)
             for name in variables:
                 yield "result_unused", ast.Assign([ast.Name(name, ast.Store())], value)
+
+
+def _as_meant(line: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
+    """The rewritings that need nothing but the line itself."""
+    match line:
+        case ast.Assign(targets, ast.Name() | ast.Subscript() as value):
+            yield "no_copy", ast.Assign(targets, ast.Call(ast.Attribute(value, "copy", ast.Load()), [], []))
+        case ast.Assign(_, ast.Call(ast.Attribute(owner, name)) as value) if name in _IN_PLACE:
+            if not is_module(owner):
+                yield "stores_none", ast.Expr(value)
+        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as compared, [ast.Eq()], [value])):
+            stored = copy(compared)
+            stored.ctx = ast.Store()
+            yield "double_equals", ast.Assign([stored], value)
+        case ast.Return(ast.Tuple(parts)) if len(parts) > 1:
+            for fewer in combinations(parts, len(parts) - 1):
+                yield "extra_entries", ast.Return(ast.Tuple([*fewer], ast.Load()) if fewer[1:] else fewer[0])
 
 
 def _across_loop(block: Slot, place: int) -> Iterator[Edit]:
