@@ -1,4 +1,3 @@
-import json
 import re
 import sys
 import time
@@ -104,7 +103,12 @@ def kernels(page):
 
 
 def kernel_of(page):
-    return json.loads(page.locator("#jupyter-config-data").text_content())["kernelId"]
+    """The page is streamed, so the element can be there before all of its text."""
+    read = """() => {
+        try { return JSON.parse(document.getElementById("jupyter-config-data").textContent).kernelId; }
+        catch { return null; }
+    }"""
+    return page.wait_for_function(read, polling=50).json_value()
 
 
 def expect_ended(page, kernel):
