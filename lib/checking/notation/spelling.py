@@ -120,10 +120,10 @@ _SPELLINGS = [
     (r"\\div|[÷⁄∕]", "/"),
     (r"√", " sqrt "),
     (r"(?i)\bpi\(\)", "π"),
-    (
-        r"\\(?:approx|simeq|equiv|to|[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|\\neq?(?![a-z])|!=|=\u0338|:=|[≈≃≡→~<>≤≥⩽⩾]",
-        "=",
-    ),
+    (r"\\neq?(?![a-z])|\\not\s*=|!=|=\u0338|<>", "≠"),
+    (r"\\(?:implies|Rightarrow|therefore)(?![a-z])|=>|[⇒⟹∴]", ","),
+    (r"\\(?:approx|simeq|equiv|to)(?![a-z])|:=|->|<- |[≈≃≡→~]", "="),
+    (r"\\(?:[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|[<>]=?|[≤≥⩽⩾]", "<"),
     (r"^\s*[^\W\d]+\s*:", "="),
     (r"(?:∈|\\in)\s*\(\s*0\s*,(.+)\)", r"=\1"),
     (r"\\?[{\[【]", "("),
@@ -150,7 +150,7 @@ def narrowed(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """With one spelling for each thing, and `=` for every relation."""
+    """With one spelling for each thing. The relations are `=`, `≠`, and `<` for every inequality."""
     text = narrowed(text)
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
