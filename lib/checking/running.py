@@ -4,6 +4,7 @@ import dis
 import inspect
 import linecache
 import re
+import time
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
@@ -36,7 +37,7 @@ _CAUSES = {
     "missing_call": r"'(builtin_function_or_method|method|function)'",
     "array_as_condition": r"truth value of an array",
     "scalar_function": r"arrays can be converted to Python scalars",
-    "not_square": r"must be square",
+    "not_square": r"must be square|expected square",
     "not_invertible": r"Singular matrix",
     "shapes_clash": r"broadcast|matmul: Input operand|not aligned|must match exactly|same number of dim|Incompatible dim",
     "bad_index": r"^(IndexError|numpy.exceptions.AxisError)",
@@ -55,6 +56,7 @@ class Call:
     value: Any
     error: BaseException | None
     printed: str
+    seconds: float
 
     @property
     def error_text(self) -> str:
@@ -128,7 +130,8 @@ class Call:
 
 
 def quote_line(code: CodeType, number: int) -> str:
-    function, source = code.co_name, linecache.getline(code.co_filename, number).strip()
+    named = [name for name in code.co_qualname.split(".") if name.isidentifier()]  # A comprehension has none.
+    function, source = [code.co_name, *named][-1], linecache.getline(code.co_filename, number).strip()
     where = _(
         "Line {number}, in {function}:\n    {source}", number=number, function=function, source=clip(source)
     )
@@ -145,8 +148,9 @@ def _has_line_of_dots(code: CodeType) -> bool:
 
 def call(function: Callable[..., Any], arguments: dict[str, Any], seconds: float = SECONDS) -> Call:
     """Call `function` on copies of the arguments, by position, so that the learner may rename them."""
-    used = deepcopy(arguments)
-    return Call(function, arguments, used, *_guarded(function, used, guarding.time_limit(seconds)))
+    used, started = deepcopy(arguments), time.process_time()
+    result = _guarded(function, used, guarding.time_limit(seconds))
+    return Call(function, arguments, used, *result, time.process_time() - started)
 
 
 def steps(function: Callable[..., Any], arguments: dict[str, Any]) -> list[tuple[str, Any]]:

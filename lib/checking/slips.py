@@ -119,7 +119,7 @@ SLIPS = {
         "This call takes one list, and each item of it must be an array. Are the square brackets in the right places?"
     ),
     "and_for_or": N_(
-        "`&` keeps the rows that meet both conditions, and `|` those that meet either. Which do you mean?"
+        "`and` and `&` ask for both conditions, while `or` and `|` ask for either. Which do you mean?"
     ),
     "repeated_values": N_(
         "Every entry is used, repeats included, where each different value is needed once."
@@ -130,6 +130,7 @@ SLIPS = {
     "fixed_size": N_(
         "It is right for some sizes of input. Have you assumed a size, where you could read it from the arguments?"
     ),
+    "written_size": N_("A number is written out where a size is needed. It should follow from the input."),
     "scalar_function": N_(
         "That works on one number, and it is given a whole array. NumPy's functions take arrays."
     ),
@@ -158,6 +159,15 @@ SLIPS = {
         "A line runs in the wrong cases. Should it run always, or in only one branch of the `if`?"
     ),
     "missing_index": N_("Inside the loop, a whole array is used where one entry of it is needed."),
+    "values_for_positions": N_(
+        "The loop runs over the values of an array, where their positions are needed."
+    ),
+    "positions_for_values": N_(
+        "The loop counts 0, 1, 2 and so on, where the values that are in the data are needed."
+    ),
+    "updated_in_turn": N_(
+        "The entries are changed one after another, so the later ones are computed from new values. They should all come from the old ones."
+    ),
     "result_unused": N_("A result is computed, but not stored where the later steps look for it."),
     "double_equals": N_("`==` compares two values, and stores nothing. One `=` stores a value."),
     "stores_none": N_("That method changes its own list or array and returns `None`, which is then stored."),
@@ -173,6 +183,9 @@ SLIPS = {
     "missing_entries": N_("The entries that are there are right, but some are missing."),
     "extra_entries": N_("The right entries are there, with others that were not asked for."),
     "stops_short": N_("This is one of the steps on the way to the answer. What is still to be done with it?"),
+    "goes_too_far": N_(
+        "Your answer does more than is asked. Read the question again: what should the result be?"
+    ),
     "partly_right": N_("Some of the values are right, but not all."),
     "carried_forward": N_("One value is wrong, and the rest follows correctly from it."),
     # Proofs
@@ -189,6 +202,12 @@ SLIPS = {
     ),
     "wrong_arguments": N_("The function does not take the arguments that the question gives it."),
     "changes_argument": N_("Your function changed an argument, which belongs to the caller. Work on a copy."),
+    "not_repeatable": N_(
+        "Two calls on the same input give different results. Does it draw random numbers, or keep something from the last call?"
+    ),
+    "replaces_argument": N_(
+        "An argument is given a new value before it is used, so the value that was passed is lost."
+    ),
     "outside_variable": N_(
         "A variable from outside the function is used, so it does not follow the arguments."
     ),

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lib.checking.running import Call
-from lib.checking.values import as_numbers, clip, length, outcome
+from lib.checking.running import Call, steps
+from lib.checking.values import as_numbers, clip, length, outcome, same
 from lib.checking.verdict import Verdict
 from lib.language import _
 
@@ -26,6 +26,21 @@ def is_about_sizes(verdict: Verdict, attempt: Call, model: Call) -> bool:
         [part.shape for part in outcome(each.value, model.value) or []] for each in (attempt, model)
     )
     return verdict.mistake == "shapes_clash" or (len(yours) == len(right) and yours != right)
+
+
+def unrepeatable_line(attempt: Call) -> str:
+    """If the result differs between two calls, the first line that does. Otherwise ""."""
+    first, second = (
+        [(line, outcome(value, value)) for line, value in steps(attempt.function, attempt.arguments)]
+        for _call in range(2)
+    )
+    if not (first and second and first[-1][1]) or same(first[-1][1], second[-1][1]):
+        return ""
+    return next(
+        line
+        for (line, one), (_line, other) in zip(first, second, strict=False)
+        if one and not same(one, other)
+    )
 
 
 def _malformed(value: Any, wanted: Any) -> str | None:

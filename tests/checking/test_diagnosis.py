@@ -99,6 +99,79 @@ def time_enough(monkeypatch):
             "x @ x",
         ),
         ("loss", "r = y - w * x - b\nreturn np.mean(r ^ 2) / 2", "caret", "r ^ 2"),
+        (
+            "loss",
+            "return sum((y[i] - w * x[i] - b) ** 2 for i in x) / 2 / len(x)",
+            "values_for_positions",
+            "in x",
+        ),
+        ("loss", "return np.sum((y - w * x - b) ** 2) / 6", "written_size", "/ 6"),
+        ("loss", "return mean((y - w * x - b) ** 2) / 2", "undefined_name", "mean("),
+        (
+            "loss",
+            "x = np.arange(3)\ny = 2 * x\nreturn np.mean((y - w * x - b) ** 2) / 2",
+            "replaces_argument",
+            "y = 2",
+        ),
+        (
+            "loss",
+            "s = 0\nfor a, b in zip(x, y):\n    s += (b - (w * a + b)) ** 2\nreturn s / 2 / len(x)",
+            "overwritten",
+            "for a, b",
+        ),
+        ("gradient", "return X * (X * theta - y) / len(y)", "entrywise+no_transpose", "X * theta"),
+        (
+            "descend",
+            "X = np.hstack([np.ones((len(y), 1)), X])\n"
+            "for _ in range(steps):\n    theta = theta - eta * X.T @ (X @ theta - y) / len(y)\nreturn theta",
+            "extra_line",
+            "hstack",
+        ),
+        ("gradient", "return 1 / len(y) * X.T @ X @ theta - y", "brackets", "theta - y"),
+        (
+            "gradient",
+            "g = X.T @ (X @ theta - y) / len(y)\nreturn theta - 0.01 * g",
+            "goes_too_far",
+            "0.01 * g",
+        ),
+        (
+            "gradient_from_sums",
+            "n = gram[0]\nreturn (moments - gram @ theta) / n",
+            "reversed_subtraction+wrong_part",
+            "n = gram[0]",
+        ),
+        (
+            "descend",
+            "t = 1.0 * theta\nfor _ in range(steps):\n    for j in range(len(t)):\n"
+            "        t[j] -= eta * np.mean((X @ t - y) * X[:, j])\nreturn t",
+            "updated_in_turn",
+            "t[j] -=",
+        ),
+        (
+            "descend",
+            "t = np.random.rand(len(theta))\nfor _ in range(steps):\n    t -= eta * X.T @ (X @ t - y) / len(y)\nreturn t",
+            "not_repeatable",
+            "rand(",
+        ),
+        (
+            "descend",
+            "for _ in range(steps):\n    J = np.mean((X @ theta - y) ** 2) / 2\n    theta = theta - eta * J\nreturn theta",
+            "wrong_step",
+            "eta * J",
+        ),
+        (
+            "groups_f",
+            "k, rss = len(set(groups)), 0\nfor g in range(k):\n    rss += np.sum((y[groups == g] - y[groups == g].mean()) ** 2)\n"
+            "return (len(y) * y.var() / rss - 1) * (len(y) - k) / (k - 1)",
+            "positions_for_values",
+            "range(k)",
+        ),
+        (
+            "back_substitute",
+            "z = Q.T @ y\nt = 0 * z\nfor i in range(len(z), 0, -1):\n    t[i] = (z[i] - R[i] @ t) / R[i, i]\nreturn t",
+            "off_by_one",
+            "for i",
+        ),
         ("loss", "r = y - w * x - b\nreturn r @ r / (2 * n)", "undefined_name", "2 * n"),
         ("loss", "x *= w\nreturn np.mean((y - x - b) ** 2) / 2", "changes_argument", "x *= w"),
         ("gradient", "r = y - X @ theta\nreturn X.T @ r", "no_mean+reversed_subtraction", "r = y"),
@@ -187,7 +260,7 @@ def time_enough(monkeypatch):
         ),
         (
             "ridge",
-            "D = np.eye(len(X.T))\nD[0] = 1\nD = D / 3\nreturn np.linalg.solve(X.T @ X + len(y) * lam * D, X.T @ y)",
+            "D = np.eye(len(X.T))\nD[0] = np.arange(len(D))\nD = D / 3\nreturn np.linalg.solve(X.T @ X + len(y) * lam * D, X.T @ y)",
             "wrong_step",
             "D = D / 3",
         ),
@@ -245,6 +318,7 @@ def test_a_wrong_test_of_the_loss_is_refused_at_its_line(test, line):
     ("old", "new", "mistake"),
     [
         ("eta /= 2", "eta *= 2", "wrong_operator"),
+        ("eta /= 2", "eta //= 2", "floor_division"),
         ("return theta", "return theta, eta", "extra_entries"),
         ("eta /= 2\n    else:\n    ", "eta /= 2\n        break\n", "leaves_loop"),
         ("        theta = trial", "        pass\n    theta = trial", "moves_anyway"),
@@ -266,6 +340,25 @@ def test_a_slip_in_a_branch_is_found(old, new, mistake):
             "return sum((c - w * a - b) ** 2 for a in x for c in y) / (2 * len(x))",
             "column_for_vector",
         ),
+        (
+            "descend_safely",
+            DESCENT.format(
+                test="np.linalg.norm(X.T @ (X @ trial - y)) > np.linalg.norm(X.T @ (X @ theta - y))"
+            ),
+            "factor_of_n",
+        ),
+        (
+            "left_out_error",
+            "own = [y[groups == g] for g in groups]\nreturn np.mean((y - [v.sum() / (len(v) - 1) for v in own]) ** 2)",
+            "n_minus_one",
+        ),
+        ("normal_by_hand", "2, 7, 21, 9, 25", "n_minus_one"),
+        (
+            "ridge",
+            "t = np.linalg.solve(X.T @ X + len(y) * lam * np.eye(len(X.T)), X.T @ y)\nt[0] = 0\nreturn t",
+            "factor_of_two",
+        ),
+        ("line_through", "w = np.sum(y - y0) / np.sum(x - x0)\nreturn w, y0 - w * x0", "extra_sum"),
         ("attenuation", "w - t^2", "brackets"),
         ("best_intercept", "(ybar - xbar) / w", "brackets"),
         ("through_origin", "xbar ybar / mean(x^2)", "ignores_argument"),
@@ -310,6 +403,33 @@ def test_code_that_cannot_be_edited_is_given_a_line_if_only_one_is_in_doubt():
     two = f"{fitted}D = np.sqrt(np.diag(C)) / 3\nreturn 3 * np.hypot(D[1], D[2])"
     verdict = lib.check("difference_error", in_a_cell("difference_error", two))
     assert verdict.mistake == "ignores_covariance" and "Line" not in verdict.detail
+
+
+def test_a_reply_quotes_only_what_was_written():
+    body = "P = X @ np.linalg.pinv(X)\nreturn P @ (y + c * z) - c * z"
+    verdict = lib.check("project_known", in_a_cell("project_known", body))
+    assert verdict.mistake == "minus_for_plus+plus_for_minus"
+    assert all(quoted in body for quoted in verdict.message.split("`")[1::2])
+
+
+def test_a_lone_name_is_shown_with_what_it_stands_in():
+    assert "`y` in `y^2`" in lib.check("through_origin", "sum(x y) / sum(y^2)").message
+
+
+def test_two_updates_in_a_loop_that_should_be_made_at_once_are_found():
+    code = (
+        "def f(x, y):\n    w = b = 0.0\n    for _ in range(3):\n        w -= 0.01 * np.mean((w * x + b - y) * x)\n"
+        "        b -= 0.01 * np.mean(w * x + b - y)\n    return w, b"
+    )
+
+    def right(x, y):
+        theta, X = np.zeros(2), np.c_[x, x**0]
+        for _ in range(3):
+            theta = theta - 0.01 * X.T @ (X @ theta - y) / len(y)
+        return tuple(theta)
+
+    verdict = kit.Function(points, right).judge(run_cell(code)["f"], SCRIPT)
+    assert verdict.mistake == "overwritten" and "w -= " in verdict.detail
 
 
 def test_a_function_that_is_written_for_one_size_is_told_so():
@@ -369,6 +489,9 @@ def test_code_with_no_source_is_diagnosed_by_its_results(exercise_id, body, mist
         ("loss_by_hand", "-3, 0.833", "exchanged"),
         ("noise_by_hand", "3.2, 0.128", "divides_by_n+no_root"),
         ("normal_by_hand", "1, 7, 21, 9, 63", "one_for_n+product_of_sums"),
+        ("normal_by_hand", "3, 7, 49, 9, 63", "product_of_sums+squares_the_sum"),
+        ("where_it_lands", "8, 10", "missing_divisor"),
+        ("projection_matrix", "X inv(X^T X)", "missing_factor"),
         ("attenuation", "w s^2 / t^2", "missing_term"),
         ("attenuation", "w - t^2", "ignores_argument"),
         ("best_intercept", "w (ybar - xbar)", "brackets"),
@@ -481,6 +604,18 @@ def test_a_slip_in_the_reference_is_not_said_to_be_written_in_the_answer(right, 
     verdict = kit.Function(weighted_rows, right).judge(answer, SCRIPT)
     assert verdict.status == "wrong"
     assert verdict.mistake in (None, "wrong_step")
+
+
+@pytest.mark.parametrize("step", ["theta = theta - eta * g", "pass"])
+def test_a_branch_that_is_left_out_is_not_taken_for_a_slip_of_arithmetic(step, monkeypatch):
+    monkeypatch.setattr(search, "SECONDS", 0.6)
+    body = f"for _ in range(steps):\n    g = X.T @ (X @ theta - y) / len(y)\n    {step}\nreturn theta"
+    kind = replace(find("descend_safely").kind, mistakes={})
+    assert kind.judge(in_a_cell("descend_safely", body), SCRIPT).mistake in (
+        None,
+        "later_steps",
+        "ignores_argument",
+    )
 
 
 def test_an_array_of_integers_is_pointed_at_and_not_called_a_needless_function():

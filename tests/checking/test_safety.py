@@ -14,6 +14,7 @@ from lib.checking.running import call
 from tests.checking.answers import in_a_cell
 
 PROBLEM = find("loss").kind.problems[0]
+PROBLEMS = 10  # on which a wrong answer is called
 
 
 def check(body, above=""):
@@ -79,8 +80,9 @@ def test_code_that_reaches_outside_is_never_edited_and_run(tmp_path):
     verdict = check(
         f"with open({str(log)!r}, 'a') as file: file.write('.')\nreturn np.mean((y - w * x - b) ** 2)"
     )
-    calls = len(find("loss").kind.problems) + 1  # The last one finds the line.
-    assert verdict.mistake == "no_half" and len(log.read_text()) == calls
+    assert (
+        verdict.mistake == "no_half" and len(log.read_text()) == PROBLEMS + 1
+    )  # The last call finds the line.
     for body, above in [
         ("np.save('a', x)", ""),
         ("x.tofile('a')", ""),
@@ -94,11 +96,17 @@ def test_code_that_reaches_outside_is_never_edited_and_run(tmp_path):
 def test_edited_code_works_on_copies_of_the_notebooks_variables():
     answer = in_a_cell("loss", "seen.append(1)\nreturn np.mean((y - w * x - b) ** 2)", "seen = []\n")
     assert "Line 4" in lib.check("loss", answer).detail
-    assert len(answer.__globals__["seen"]) == len(find("loss").kind.problems)
+    assert len(answer.__globals__["seen"]) == PROBLEMS
 
 
 @pytest.mark.parametrize(
-    "body", ["while True: w += 1", "return np.eye(10**4)", "for _ in range(60): x = np.r_[x, x]"]
+    "body",
+    [
+        "while True: w += 1",
+        "return np.eye(10**4)",
+        "np.ones(np.array([9, 9, 9, 9]))",
+        "for _ in range(60): x = np.r_[x, x]",
+    ],
 )
 def test_edited_code_cannot_run_long_or_grow(body):
     assert CodeProgram(in_a_cell("loss", f"{body}\nreturn 1"), PROBLEM, 0.0).compiled()(PROBLEM) is None

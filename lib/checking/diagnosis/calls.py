@@ -51,6 +51,9 @@ def call_edits(function: ast.FunctionDef) -> Iterator[Edit]:
             name, arguments = as_call(node)
             for exchanged in _exchanges(node.args):
                 yield Edit("exchanged", node, [(Slot(node, "args"), exchanged)])
+            if len(node.args) == 3 and isinstance(node.func, ast.Name):
+                for at in (1, 2):
+                    yield Edit("exchanged", node, [(Slot(node, "args"), node.args[at:] + node.args[:at])])
             for keyword in node.keywords:
                 yield Edit(
                     "wrong_option",

@@ -1,7 +1,6 @@
 """What every method of diagnosis is given, and what it hands back."""
 
-import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -71,6 +70,11 @@ class Case:
         rest = zip(self.problems[1:], results[1:], strict=True)
         return same(first, results[0]) and all(same(run(problem), result) for problem, result in rest)
 
+    def shows_work(self, first: Outcome) -> bool:
+        """Many slips give no numbers, or hand an argument back as it came."""
+        arguments = (outcome(value, value) for value in self.problems[0].values())
+        return has_numbers(first) and not any(same(first, argument) for argument in arguments)
+
     def is_right(self, run: Run, first: Outcome) -> bool:
         return any(self.gives(run, results, first) for results in self.wanted)
 
@@ -90,12 +94,3 @@ def has_numbers(result: Outcome) -> bool:
 
 def rows_in(problem: Arguments) -> int:
     return int(problem.get("n", max((len(value) for value in problem.values() if np.ndim(value)), default=1)))
-
-
-def within(seconds: float, items: Iterable[T]) -> Iterator[T]:
-    """The items that are reached in this much of the processor's time, so a busy machine finds the same."""
-    end = time.process_time() + seconds
-    for item in items:
-        yield item
-        if time.process_time() > end:
-            return

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from contextlib import closing
 
-from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, within
+from lib.checking.diagnosis.budget import Budget
+from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers
 from lib.checking.diagnosis.edits import Edit, Reach
 from lib.checking.diagnosis.patterns import is_count
 from lib.checking.diagnosis.programs import Program
@@ -19,10 +20,10 @@ _VAGUE = {"rounded", "wrong_function", "wrong_part", "whole_for_part", "wrong_op
 class Neighbours:
     """The reference with each single slip in it, filed by its outcome on the first problem."""
 
-    def __init__(self, case: Case, reference: Program, seconds: float) -> None:
+    def __init__(self, case: Case, reference: Program, budget: Budget) -> None:
         self._problems, self._reference = case.problems, reference
         self._filed: dict[str, list[Edit]] = defaultdict(list)
-        for edit in within(seconds, _slips(reference, Reach.ALTER, Reach.WRAP)):
+        for edit in budget.within(_slips(reference, Reach.ALTER, Reach.WRAP)):
             with edit.made():
                 if has_numbers(first := reference.compiled()(case.problems[0])):
                     self._filed[fingerprint(first)].append(edit)
@@ -40,7 +41,11 @@ class Neighbours:
 
 def _slips(program: Program, *reaches: Reach) -> Iterator[Edit]:
     edits = (edit for reach in reaches for edit in program.edits(reach, mending=False))
-    return (edit for edit in edits if edit.slip not in _VAGUE)
+    # Nearly any slip in a comparison only switches a branch off, so the results cannot tell which it was.
+    compared = {
+        part for node in ast.walk(program.tree) if isinstance(node, ast.Compare) for part in ast.walk(node)
+    }
+    return (edit for edit in edits if edit.slip not in _VAGUE and edit.part not in compared)
 
 
 def _finding(edit: Edit, problem: Arguments) -> Finding:
@@ -70,11 +75,11 @@ def beside_listed(
             yield [*findings, Finding(name, is_listed=True)], run
 
 
-def first_like_the_answer(case: Case, spoilt: Spoilt, seconds: float) -> list[Finding]:
+def first_like_the_answer(case: Case, spoilt: Spoilt, budget: Budget) -> list[Finding]:
     with closing(spoilt):  # which undoes the last edit
         found = (
             findings
-            for findings, run in within(seconds, spoilt)
+            for findings, run in budget.within(spoilt)
             if case.gives(run, case.given, run(case.problems[0]))
         )
         return next(found, [])

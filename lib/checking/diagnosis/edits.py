@@ -38,6 +38,9 @@ class Slot:
             getattr(self.parent, self.field)[self.index] = value
 
 
+Places = list[tuple[Slot, Any]]  # each with what it holds
+
+
 @dataclass(frozen=True)
 class Edit:
     slip: str
@@ -83,6 +86,18 @@ def slots(tree: ast.AST) -> Iterator[Slot]:
             if isinstance(node, ast.expr) and is_read and field != "func" and not is_index:
                 yield Slot(tree, field, index)
             yield from slots(node)
+
+
+def lines_in(function: ast.FunctionDef) -> list[tuple[Slot, int, ast.stmt]]:
+    """Every statement, with the block that holds it and its place there."""
+    blocks = (
+        Slot(node, field)
+        for node in ast.walk(function)
+        if isinstance(node, ast.stmt)
+        for field in ("body", "orelse")
+        if hasattr(node, field)
+    )
+    return [(block, index, line) for block in blocks for index, line in enumerate(block.get())]
 
 
 def names_in(tree: ast.AST, use: type[ast.expr_context]) -> list[str]:

@@ -20,26 +20,39 @@ HUGE = 1e30
 _MODULES = {"numpy", "numpy.linalg", "math", "scipy", "scipy.linalg", "statistics", "lib"}
 _BUILT_INS = """abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow range
     reversed round set slice sorted str sum tuple zip Exception TypeError ValueError ZeroDivisionError"""
-# These make an array whose size is an argument.
+# These make an array whose size is an argument. The first take any array of integers as a shape.
+_SHAPED = {"empty", "full", "ones", "tile", "zeros"}
 _SIZED = {
-    *("arange", "bincount", "empty", "eye", "full", "identity", "linspace", "ones"),
-    *("pad", "powers", "range", "repeat", "tile", "vander", "zeros"),
+    *_SHAPED,
+    "arange",
+    "bincount",
+    "eye",
+    "identity",
+    "linspace",
+    "pad",
+    "powers",
+    "range",
+    "repeat",
+    "vander",
 }
 # Given nan or infinity, LAPACK prints past Python's streams, and may never return.
 _ITERATIVE = {"cond", "eig", "eigh", "eigvals", "eigvalsh", "lstsq", "matrix_rank", "pinv", "polyfit", "svd"}
 _MATHEMATICS = """
     A add all allclose amax amin any append apply_along_axis argmax argmin argsort argwhere around array
-    array_equal array_split asarray asmatrix astype atleast_1d atleast_2d average block c_ clip column_stack
-    concatenate convolve copy corrcoef count count_nonzero cov cumprod cumsum degrees_of_freedom delete
-    design_matrix diag diag_indices diag_indices_from diagflat diagonal diff dot dtype e einsum empty_like
-    expand_dims extend fill fill_diagonal fit fitted flat flatnonzero flatten flip float32 float64 format fsum
-    full_like get gradient hinges hstack I index indicators inf inner insert int64 intersect1d isclose isin
-    isscalar item items ix_ keys leverage linalg LinAlgError loss matrix max mean median min nan nanmean nansum
-    ndarray ndim newaxis noise_variance nonzero ones_like outer percentile pi poly1d polyfit polyval pop predict
-    prod products ptp Q quantile R r_ r_squared rank ravel real remove reshape residuals reverse roll round
-    searchsorted setdefault setdiff1d shape size solve_triangular sort split squeeze stack standard_errors
-    std stdev sum swapaxes T take theta tolist trace transform transpose tril triu union1d unique
-    values var variance vdot vectorize vstack where zeros_like Standardiser
+    array_equal array_split asarray asmatrix astype atleast_1d atleast_2d atleast_3d average block bool bool_ c_
+    choose clip coef column_stack compress concat concatenate convolve copy corrcoef count count_nonzero cov
+    cumprod cumsum degrees_of_freedom delete design_matrix diag diag_indices diag_indices_from diagflat diagonal
+    diff digitize dot double dstack dtype e ediff1d einsum empty_like expand_dims extend extract fill
+    fill_diagonal fit fitted flat flatnonzero flatten flip fliplr flipud float32 float64 fmean format fsum
+    full_like get gradient hinges hsplit hstack I index indicators inf inner insert int32 int64 interp
+    intersect1d isclose isin isscalar item items ix_ keys leverage linalg LinAlgError loss matrix max mean
+    median min mT nan nan_to_num nanmax nanmean nanmin nanstd nansum nanvar ndarray ndim newaxis noise_variance
+    nonzero ones_like outer percentile pi piecewise poly1d polyfit polynomial polyval pop predict prod products
+    pstdev ptp pvariance Q quantile R r_ r_squared rank ravel real remove reshape residuals reverse roll round
+    row_stack searchsorted select setdefault setdiff1d shape size solve_triangular sort split squeeze stack
+    standard_errors std stdev sum swapaxes T take take_along_axis theta tolist trace transform
+    transpose tril tril_indices_from triu triu_indices_from union1d unique values var variance vdot vectorize
+    vsplit vstack where zeros_like Standardiser
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}
@@ -94,15 +107,18 @@ def _finite_only(function: Callable[..., Any]) -> Callable[..., Any]:
 def _limited(function: Callable[..., Any]) -> Callable[..., Any]:
     def limited(*arguments: Any, **options: Any) -> Any:
         for value in (*arguments, *options.values()):
-            sides = value if isinstance(value, tuple | list) else [value]
-            if (
-                math.prod(abs(float(side)) for side in sides if isinstance(side, int | float | np.number))
-                > MAX_SIDE
-            ):
+            if _size_asked_for(value, function.__name__ in _SHAPED) > MAX_SIDE:
                 raise Stopped("too_large")
         return function(*arguments, **options)
 
     return limited
+
+
+def _size_asked_for(value: Any, is_shape: bool) -> float:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iu":
+        value = value.ravel().tolist() if is_shape else value.max(initial=0)
+    sides = value if isinstance(value, tuple | list | range) else [value]
+    return math.prod(abs(float(side)) for side in sides if isinstance(side, int | float | np.number))
 
 
 def _import(name: str, *arguments: Any) -> _Module:
@@ -134,7 +150,11 @@ def inspect_syntax(tree: ast.AST) -> None:
 
 def is_library(value: Any) -> bool:
     home = getattr(value, "__module__", None) or ""
-    return isinstance(value, np.ufunc) or home.startswith(("numpy", "scipy", "lib.maths")) or home == "math"
+    return (
+        isinstance(value, np.ufunc)
+        or home.startswith(("numpy", "scipy", "lib.maths"))
+        or home in ("math", "statistics")
+    )
 
 
 def admitted(value: Any) -> Any:

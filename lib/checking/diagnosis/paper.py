@@ -13,7 +13,8 @@ from itertools import combinations
 import numpy as np
 
 from lib.checking.diagnosis import compose, fit, probe
-from lib.checking.diagnosis.case import Finding, Spoilt, rows_in, within
+from lib.checking.diagnosis.budget import Budget
+from lib.checking.diagnosis.case import Finding, Spoilt, rows_in
 from lib.checking.diagnosis.edits import Reach, slots
 from lib.checking.diagnosis.programs import Program, Run
 from lib.checking.diagnosis.rules import IN_CODE, IN_MATHEMATICS
@@ -25,12 +26,15 @@ from lib.language import _
 SECONDS = 0.2  # for each family
 NEIGHBOURS = (-5, -4, -3, -2, -1, 1, 2, 3, 4, 5)
 
+_OF_CODE = {rule[0] for rule in IN_CODE} - {rule[0] for rule in IN_MATHEMATICS} - {"swapped"} | {
+    "no_axis",
+    "wrong_axis",
+}
 # People seldom make these on paper, so a fit is more likely to be chance.
 _UNLIKELY = {
     *("wrong_operator", "wrong_number", "wrong_power", "off_by_one", "wrong_count", "complement"),
     *("extra_centring", "extra_sum", "extra_square", "extra_line", "extra_term", "extra_factor"),
-    *("order_of_steps", "no_axis", "wrong_axis"),
-    *({rule[0] for rule in IN_CODE} - {rule[0] for rule in IN_MATHEMATICS} - {"swapped"}),
+    *("order_of_steps", *_OF_CODE),
 }
 _PLAIN = (["sign"], ["swapped"], ["factor_of_ten"])  # seen in the numbers themselves
 _ALIKE_ON_TWO_ROWS = {"factor_of_two", "factor_of_n", "sum_for_mean", "mean_for_sum"}
@@ -75,12 +79,14 @@ def diagnose(
         yield [Finding("misrounded")] if agrees(given, wanted) else []
         simple = fitted(wanted)
         yield simple if [finding.slip for finding in simple] in _PLAIN else []
-        is_near = _could_be_arithmetic(given, wanted)
-        yield explained(chance=0.15 if is_near else 0.5)
         yield _two_listed(given, wanted, listed)
+        is_near = _could_be_arithmetic(given, wanted)
+        found = explained(chance=0.15 if is_near else 0.5)
+        yield [finding for finding in found if not (is_near and finding.slip == "n_minus_one")]
         yield simple if len(simple) == 1 and not is_near else []
         if reference and has_many_digits:
             yield explained(compose.with_one_slip(reference, problem, Reach.WRAP, but=_UNLIKELY))
+            yield explained(compose.with_one_slip(reference, problem, Reach.ALTER, but=_OF_CODE))
         for name, result in listed.items():
             if [finding.slip for finding in fitted(result)] in _PLAIN[:2]:
                 yield [*fitted(result), Finding(name, is_listed=True)]
@@ -130,7 +136,7 @@ def _believed(
     is_wrong = np.abs(given - wanted) > _slack(given)
     fitting: dict[str, list[Finding]] = {}
     rivals = []
-    for findings, run in within(SECONDS, spoilt):
+    for findings, run in Budget(SECONDS).within(spoilt):
         result = _flat(run(problem))
         if result.shape == given.shape and np.all((np.abs(result - given) <= _slack(given)) | is_wrong):
             rivals.append(result)
@@ -139,7 +145,7 @@ def _believed(
     if len({tuple(finding.slip for finding in findings) for findings in fitting.values()}) != 1:
         return []
     # Each wrong value is weighed alone, since one may follow from another.
-    if min(_luck(np.array(rivals)[:, i], given[i]) for i in np.flatnonzero(is_wrong)) > chance:
+    if min(_luck(np.array(rivals)[:, i], given[i], problem) for i in np.flatnonzero(is_wrong)) > chance:
         return []
     *others, final = next(iter(fitting.values()))
     about = final.about if len(fitting) == 1 else ()
@@ -156,9 +162,11 @@ def _unit(number: float) -> float:
     return 1 / Fraction(number).limit_denominator(100).denominator
 
 
-def _luck(rivals: np.ndarray, number: float) -> float:
+def _luck(rivals: np.ndarray, number: float, problem: Arguments) -> float:
     """The share of the numbers around this one, and as simple, that some slip would also give."""
-    neighbours = number + np.array(NEIGHBOURS) * _unit(number)
+    numbers = np.hstack([number, *map(np.ravel, problem.values())])
+    in_tens = not np.any(numbers % 10)  # as every sum of the given numbers then is
+    neighbours = number + np.array(NEIGHBOURS) * (10 if in_tens else _unit(number))
     return float((np.abs(rivals[:, np.newaxis] - neighbours) <= _slack(neighbours)).any(axis=0).mean())
 
 

@@ -14,12 +14,15 @@ Bound = dict[str, ast.expr]
 
 Fits = Callable[[str, ast.expr], bool]  # whether a letter may stand for an expression
 
-_LETTERS = frozenset("ABCDKMNPRUV")
+_LETTERS = frozenset("ABCDKMNPRUVW")
 _KINDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys("UV", lambda value: length(value) is not None),
     "M": lambda value: isinstance(value, list) or getattr(value, "ndim", 0) > 1,
     "P": lambda value: (numbers := as_numbers(value)) is not None and bool(np.all(abs(numbers - 0.5) <= 0.5)),
     "R": lambda value: getattr(value, "ndim", 0) == 1 and len(np.unique(value)) < len(value),
+    "W": lambda value: (
+        (numbers := as_numbers(value)) is not None and numbers.ndim == 1 and bool(np.all(numbers >= 0))
+    ),
     "K": lambda value: isinstance(value, Integral),
 }
 _MODULES = {"np", "numpy", "math", "linalg", "la", "scipy", "statistics", "lib", "_numpy"}
@@ -45,6 +48,11 @@ def as_call(node: ast.AST) -> tuple[str, list[ast.expr]]:
         case ast.Call(ast.Attribute(owner, name), arguments):
             return name, arguments if is_module(owner) else [owner, *arguments]
     return "", []
+
+
+def head(node: ast.AST) -> tuple[type, object]:
+    """What a pattern and a node must share before it is worth matching them."""
+    return type(node), as_call(node)[0] if isinstance(node, ast.Call) else type(getattr(node, "op", None))
 
 
 def matches(wanted: Any, node: Any, bound: Bound, fits: Fits) -> bool:

@@ -1,6 +1,7 @@
 """Probe: give the reference other arguments, until it behaves as the answer does. This needs the source of neither."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -50,8 +51,22 @@ def ignored_arguments(case: Case, right: Ask) -> list[str]:
     return ignored if len(case.unread) < len(case.problems[0]) else []
 
 
+def on_one_pass(case: Case, yours: Ask, right: Ask) -> Case:
+    """If a loop is wrong even when it runs once, each of its parts then has one value to compare."""
+    for name in _counts(case):
+        once = [problem | {name: 1} for problem in case.problems]
+        given, wanted = list(map(yours, once)), list(map(right, once))
+        if case.shows_work(wanted[0]) and not same(given[0], wanted[0]):
+            return replace(case, problems=once, given=given, wanted=[wanted], listed=[])
+    return case
+
+
+def _counts(case: Case) -> list[str]:
+    return [name for name, value in case.problems[0].items() if type(value) is int and name != "n"]
+
+
 def later_steps(case: Case, yours: Ask, right: Ask) -> list[Finding]:
-    for name in (name for name, value in case.problems[0].items() if type(value) is int and name != "n"):
+    for name in _counts(case):
         once, twice = ([problem | {name: steps} for problem in case.problems] for steps in (1, 2))
         if all(same(yours(p), right(p)) for p in once) and not any(same(yours(p), right(p)) for p in twice):
             return [Finding("later_steps")]

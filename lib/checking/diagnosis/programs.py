@@ -3,7 +3,7 @@
 import ast
 import builtins
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -35,6 +35,7 @@ class Place:
 
     part: str = ""
     line: str = ""
+    within: str = ""  # what a lone name or number stands in, since it may be written several times
 
 
 class Program(ABC):
@@ -42,7 +43,8 @@ class Program(ABC):
     sample: Arguments
 
     @abstractmethod
-    def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]: ...
+    def edits(self, reach: Reach, mending: bool, among: Set[str] = frozenset()) -> Iterator[Edit]:
+        """With `among`, the rules for other slips may be passed over."""
 
     @abstractmethod
     def compiled(self) -> Run:
@@ -60,6 +62,15 @@ class Program(ABC):
         [values] = self.values_at([slot], problem).values()
         return values[0] if len(values) == 1 else None
 
+    def _around(self, part: ast.AST) -> ast.expr | None:
+        if not isinstance(part, ast.Name | ast.Constant):
+            return None
+        parents = {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+        around = parents.get(part)
+        while isinstance(around, ast.Tuple | ast.Slice | ast.UnaryOp | ast.Attribute):
+            around = parents.get(around)
+        return around if isinstance(around, ast.expr) else None
+
     def _fits(self) -> Fits:
         return by_values(self.values_at(slots(self.tree), self.sample))
 
@@ -70,8 +81,8 @@ class FormulaProgram(Program):
         counts: list[ast.expr] = [ast.Name("n")] if "n" in sample else []
         self.sample, self._words = sample, Vocabulary(rules.IN_FORMULAS, list(sample), counts, ast.Name)
 
-    def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]:
-        return expression_edits(self.tree, self._words, self._fits(), reach, mending)
+    def edits(self, reach: Reach, mending: bool, among: Set[str] = frozenset()) -> Iterator[Edit]:
+        return expression_edits(self.tree, self._words.only(among), self._fits(), reach, mending)
 
     def compiled(self) -> Run:
         def run(problem: Arguments, hole: Any = None) -> Outcome:
@@ -81,7 +92,12 @@ class FormulaProgram(Program):
         return run
 
     def place(self, part: ast.AST) -> Place:
-        return Place() if part is self.tree.body else Place(as_text(part))
+        around = self._around(part)
+        return (
+            Place()
+            if part is self.tree.body
+            else Place(as_text(part), within=as_text(around) if around else "")
+        )
 
     def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
         seen: dict[ast.AST, list[Any]] = {slot.get(): [] for slot in places}
@@ -116,10 +132,10 @@ class CodeProgram(Program):
         except harmless.NotHarmless:
             return None
 
-    def edits(self, reach: Reach, mending: bool) -> Iterator[Edit]:
+    def edits(self, reach: Reach, mending: bool, among: Set[str] = frozenset()) -> Iterator[Edit]:
         fits = self._fits()
         for definition, words in zip(self._definitions, self._words, strict=True):
-            for edit in expression_edits(definition, words, fits, reach, mending):
+            for edit in expression_edits(definition, words.only(among), fits, reach, mending):
                 name = edit.part.id if isinstance(edit.part, ast.Name) else None
                 is_replaced = edit.slip in ("wrong_variable", "wrong_count")
                 if mending and is_replaced and name and name not in words.variables:
@@ -159,8 +175,7 @@ class CodeProgram(Program):
         written = [node for node in ast.walk(part) if node in self._homes and hasattr(node, "lineno")]
         home = self._homes[written[0]] if written else self._functions["_answer"]
         number = getattr(written[0] if written else part, "lineno", home.__code__.co_firstlineno)
-        quoted = "" if isinstance(part, ast.stmt) else ast.unparse(part).replace("_numpy.", "np.")
-        return Place(clip(quoted, 80), quote_line(home.__code__, number))
+        return Place(_quoted(part), quote_line(home.__code__, number), _quoted(self._around(part)))
 
     def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
         watching = [(slot, slot.get(), list[Any]()) for slot in places]
@@ -206,8 +221,18 @@ class CodeProgram(Program):
         is_first = definition is self._definitions[0] and not self._by_name
         values = dict(zip(parameters, sample.values(), strict=False)) if is_first else sample
         by_length = {len(values[name]): name for name in parameters if np.ndim(values.get(name, 0))}
-        counts = [ast.parse(f"len({by_length[size]})", mode="eval").body for size in sorted(by_length)[::-1]]
-        return Vocabulary(rules.IN_CODE, _variables(definition), counts[:2], _numpy_function)
+        sizes = sorted(by_length, reverse=True)
+        sizes = sizes[:1] + [
+            size for size in sizes[1:2] if size != 2
+        ]  # or a factor of 2 would pass for a count
+        counts = [ast.parse(f"len({by_length[size]})", mode="eval").body for size in sizes]
+        tables = [name for name in parameters if np.ndim(values.get(name, 0)) == 2]
+        widths = tuple(ast.parse(f"{name}.shape[1]", mode="eval").body for name in tables[:1])
+        return Vocabulary(rules.IN_CODE, _variables(definition), counts, _numpy_function, widths)
+
+
+def _quoted(part: ast.AST | None) -> str:
+    return clip(ast.unparse(part), 80) if isinstance(part, ast.expr) else ""
 
 
 def _variables(definition: ast.FunctionDef) -> list[str]:

@@ -7,14 +7,16 @@ from itertools import chain
 
 import numpy as np
 
-from lib.checking.diagnosis.case import Case, Finding, has_numbers, mark, within
+from lib.checking.diagnosis.budget import Budget
+from lib.checking.diagnosis.case import Case, Finding, mark
 from lib.checking.diagnosis.compose import Neighbours, symbols_in
 from lib.checking.diagnosis.edits import Edit, Reach, names_in, slots, unused_names
 from lib.checking.diagnosis.programs import Program
-from lib.checking.diagnosis.rules import LOSSLESS, PARTICULAR, REARRANGING, SCALING, SWEEPING
-from lib.checking.values import Outcome, close, fingerprint, outcome, same
+from lib.checking.diagnosis.rules import LOSSLESS, OF_PYTHON, PARTICULAR, REARRANGING, SCALING, SWEEPING
+from lib.checking.values import Outcome, close, fingerprint, same
 
 SMALL = (Reach.ALTER, Reach.WRAP)
+_TRIED_LAST = SWEEPING - {"extra_line"}  # A needless line can also be moved to where it does nothing.
 
 
 class Repair:
@@ -24,9 +26,9 @@ class Repair:
         self._sound = self._sound_parts()  # now, since an edit may be in place when it is first needed
         self._tried: list[tuple[Edit, Reach, Outcome]] = []  # with the outcome on the first problem
 
-    def with_one_edit(self, seconds: float, *reaches: Reach) -> list[Finding]:
+    def with_one_edit(self, budget: Budget, *reaches: Reach) -> list[Finding]:
         found: list[Finding] = []
-        for edit, reach in within(seconds, self._edits(*reaches)):
+        for edit, reach in budget.within(self._edits(*reaches)):
             is_right, first = self._attempt(edit)
             if is_right and (edit.slip not in LOSSLESS | SCALING or edit.part not in self._sound):
                 return [self._finding(edit)]
@@ -48,47 +50,48 @@ class Repair:
                 sound |= set(ast.walk(part)) - (set() if isinstance(slot.parent, ast.Assign) else {part})
         return sound
 
-    def towards_a_listed_mistake(self, seconds: float) -> list[Finding]:
+    def towards_a_listed_mistake(self, budget: Budget) -> list[Finding]:
         """One edit that leaves only a mistake which the exercise lists."""
         listed = {fingerprint(results[0]) for _name, results in self.case.listed}
-        for edit, first in within(seconds, self._leading_to(lambda first: fingerprint(first) in listed)):
+        for edit, first in budget.within(self._leading_to(lambda first: fingerprint(first) in listed)):
             with edit.made():
                 if not (name := self.case.listed_as(self.yours.compiled(), first)):
                     continue
-                second = self._second(seconds / 2, *SMALL)
+                second = self._second(budget.share(0.5), *SMALL)
                 drops_a_variable = not unused_names(self.yours.tree) <= self._unused | {"_"}
-            if second:
-                return self._pair(edit, second)
-            if _is_lossless(edit) and not drops_a_variable and self._has_worked(first):
+            if second and (found := self._pair(edit, second)):
+                return found
+            is_doubtful = drops_a_variable or name == "bug_remains" or _wraps_one_use(edit)
+            if _is_lossless(edit) and not is_doubtful and self.case.shows_work(first):
                 return [self._finding(edit), Finding(name, is_listed=True)]
         return []
 
-    def towards_a_neighbour(self, seconds: float, neighbours: Neighbours) -> list[Finding]:
+    def towards_a_neighbour(self, budget: Budget, neighbours: Neighbours) -> list[Finding]:
         """One edit that meets one slip in the reference half way, which is far less work than every pair of edits."""
-        for edit, first in within(seconds, self._leading_to(neighbours.slips_giving)):
+        for edit, first in budget.within(self._leading_to(neighbours.slips_giving)):
             with edit.made():
-                second = self._second(seconds, *SMALL, among=neighbours.slips_giving(first))
-            if second:
-                return self._pair(edit, second)
+                second = self._second(budget, *SMALL, among=neighbours.slips_giving(first))
+            if second and (found := self._pair(edit, second)):
+                return found
         return []
 
-    def with_two_edits(self, seconds: float) -> list[Finding]:
+    def with_two_edits(self, budget: Budget) -> list[Finding]:
         """A first edit that brings the result nearer is given every second edit, and the others a few."""
         start = self._nearness(self.case.given[0])
         distinct: dict[str, tuple[Edit, Reach, Outcome]] = {}
         for edit, reach, first in self._tried:
             if reach in SMALL and self._changes(first):
-                distinct.setdefault(fingerprint(first) if first else edit.slip, (edit, reach, first))
+                distinct.setdefault(
+                    fingerprint(first) if first else f"{edit.slip} {len(edit.changes)}", (edit, reach, first)
+                )
         ranked = sorted(distinct.values(), key=lambda entry: -self._nearness(entry[2]))
         hopeful = [(edit, SMALL) for edit, _reach, first in ranked if self._nearness(first) > start][:3]
-        others = [
-            (edit, (Reach.ALTER,)) for edit, _reach, _first in sorted(ranked, key=lambda entry: entry[1])
-        ]
-        for edit, reaches in within(seconds, chain(hopeful, others)):
+        others = [(edit, (Reach.ALTER,)) for edit, _reach, _first in sorted(ranked, key=_supposing)]
+        for edit, reaches in budget.within(chain(hopeful, others)):
             with edit.made():
-                second = self._second(seconds / 3, *reaches)
-            if second:
-                return self._pair(edit, second)
+                second = self._second(budget.share(0.4), *reaches)
+            if second and (found := self._pair(edit, second)):
+                return found
         return []
 
     def _leading_to(self, is_known: Callable[[Outcome], object]) -> Iterator[tuple[Edit, Outcome]]:
@@ -96,12 +99,14 @@ class Repair:
         changing = [(edit, first) for edit, first in found if self._changes(first)]
         return iter(sorted(changing, key=lambda entry: entry[0].part in self._sound))
 
-    def _edits(self, *reaches: Reach) -> Iterator[tuple[Edit, Reach]]:
+    def _edits(self, *reaches: Reach, among: Set[str] = frozenset()) -> Iterator[tuple[Edit, Reach]]:
         for reach in reaches:
-            edits: Iterable[Edit] = self.yours.edits(reach, mending=True)
+            edits: Iterable[Edit] = self.yours.edits(reach, mending=True, among=among)
             if reach == Reach.ALTER:  # An edit to the arithmetic can make up for a slip in another line.
-                edits = sorted(edits, key=lambda edit: (edit.slip in SWEEPING, edit.slip not in PARTICULAR))
-            elif self._unused:  # What is missing is most likely what has not been used.
+                edits = sorted(
+                    edits, key=lambda edit: (edit.slip in _TRIED_LAST, edit.slip not in PARTICULAR)
+                )
+            elif self._unused and not among:  # What is missing is most likely what has not been used.
                 edits = sorted(
                     edits, key=lambda edit: self._unused.isdisjoint(names_in(edit.changes[0][1], ast.Load))
                 )
@@ -120,17 +125,14 @@ class Repair:
             first = run(self.case.problems[0])
             return self.case.is_right(run, first), first
 
-    def _second(self, seconds: float, *reaches: Reach, among: Set[str] = frozenset()) -> Edit | None:
-        edits = (edit for edit, _reach in self._edits(*reaches) if not among or edit.slip in among)
-        return next((edit for edit in within(seconds, edits) if self._attempt(edit)[0]), None)
+    def _second(self, budget: Budget, *reaches: Reach, among: Set[str] = frozenset()) -> Edit | None:
+        edits = (
+            edit for edit, _reach in self._edits(*reaches, among=among) if not among or edit.slip in among
+        )
+        return next((edit for edit in budget.within(edits) if self._attempt(edit)[0]), None)
 
     def _changes(self, first: Outcome) -> bool:
         return not same(first, self.case.given[0])
-
-    def _has_worked(self, first: Outcome) -> bool:
-        """Many edits make a function hand back an argument as it came."""
-        arguments = (outcome(value, value) for value in self.case.problems[0].values())
-        return has_numbers(first) and not any(same(first, argument) for argument in arguments)
 
     def _finding(self, edit: Edit) -> Finding:
         about = symbols_in(edit, self.case.problems[0]) if edit.slip.startswith("missing_") else ()
@@ -145,8 +147,12 @@ class Repair:
         if _is_one_rewrite(first, second):
             return [self._finding(first)] if first.slip.startswith("missing_") else []
         with first.made():
-            run, left = self.yours.compiled(), self._finding(second)
+            run = self.yours.compiled()
             name = self.case.listed_as(run, run(self.case.problems[0]))
+        # Only what the learner wrote is quoted, and never what the first edit made of it.
+        left = self._finding(
+            second if second.part in ast.walk(self.yours.tree) else replace(second, part=first.part)
+        )
         return [self._finding(first), replace(left, slip=name, is_listed=True) if name else left]
 
     def _nearness(self, result: Outcome) -> float:
@@ -161,6 +167,15 @@ class Repair:
         return 2 + in_proportion + 2 * float(np.mean(np.isclose(yours, right, rtol=1e-5)))
 
 
+def _supposing(tried: tuple[Edit, Reach, Outcome]) -> tuple[Reach, bool, bool]:
+    edit, reach, _first = tried
+    return (
+        reach,
+        not (isinstance(edit.part, ast.stmt) and edit.slip in OF_PYTHON),
+        edit.slip in SWEEPING | REARRANGING,
+    )
+
+
 def _is_lossless(edit: Edit) -> bool:
     """A minus sign that is put in, or that stands before a number, may belong to an index."""
     negated = getattr(edit.part, "operand", None)
@@ -169,12 +184,25 @@ def _is_lossless(edit: Edit) -> bool:
     )
 
 
+def _wraps_one_use(edit: Edit) -> bool:
+    """Changing a variable in just one place can cancel it, or pick out zeros."""
+    is_returned = isinstance(edit.changes[0][0].parent, ast.Return | ast.Tuple)
+    return isinstance(edit.part, ast.Name) and len(edit.changes) == 1 and not is_returned
+
+
 def _is_one_rewrite(first: Edit, second: Edit) -> bool:
     """Two edits to one spot can turn it into nearly anything, and then neither is a slip that was made."""
-    built = {node for _slot, new in first.changes if isinstance(new, ast.AST) for node in ast.walk(new)}
-    built |= set(ast.walk(first.part))
+    written = _parts(first.part)
+    built = {
+        node for _slot, new in first.changes if isinstance(new, ast.AST) for node in _parts(new)
+    } - written
     slips = {first.slip, second.slip}
-    if second.part in built - set(ast.walk(first.part)):
+    if second.part in built:
         return not slips <= LOSSLESS | SCALING
-    overlap = second.part in built or built & set(ast.walk(second.part))
-    return bool(overlap) and slips <= SWEEPING | REARRANGING
+    overlap = (written | built) & _parts(second.part)
+    return bool(overlap) and (slips <= SWEEPING | REARRANGING or "wrong_part" in slips)
+
+
+def _parts(tree: ast.AST) -> set[ast.AST]:
+    """Not the operators and contexts, of which Python keeps one of each for the whole tree."""
+    return {node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)}

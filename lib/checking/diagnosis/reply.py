@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from lib.checking.diagnosis.case import Finding
+from lib.checking.diagnosis.programs import Place
 from lib.checking.script import Script
 from lib.checking.slips import AND, SLIPS
 from lib.checking.verdict import Verdict
@@ -31,7 +32,12 @@ def _sentences(finding: Finding, script: Script, shown: Callable[[str], str]) ->
     if finding.is_listed:
         own = script.symptom if finding.slip == "bug_remains" else script.mistakes[finding.slip]
         return f"{own} {finding.remark}".rstrip()
-    where = _("Look at `{part}`.", part=finding.place.part) if finding.place.part else ""
     symbols = ", ".join(map(shown, finding.about))
     about = _("Think about the part played by {symbols}.", symbols=symbols) if symbols else ""
-    return " ".join(filter(None, [_(SLIPS[finding.slip]), about, finding.remark, where]))
+    return " ".join(filter(None, [_(SLIPS[finding.slip]), about, finding.remark, _where(finding.place)]))
+
+
+def _where(place: Place) -> str:
+    if place.within:
+        return _("Look at `{part}` in `{whole}`.", part=place.part, whole=place.within)
+    return _("Look at `{part}`.", part=place.part) if place.part else ""

@@ -1,8 +1,8 @@
 """Slips as pairs of patterns. Read one way, a rule mends an answer. Read the other, it spoils the reference.
 
 A, B, C and D stand for any expression, U and V for arrays, M for a matrix, K for a whole number, N for a number
-of rows, P for a share and R for an array with repeats. Of two rules that explain an answer, the earlier is reported,
-so the more particular ones come first.
+of rows, P for a share, R for an array with repeats and W for weights. Of two rules that explain an answer, the
+earlier is reported, so the more particular ones come first.
 """
 
 # The name of the slip, what was written, and what was needed.
@@ -21,14 +21,18 @@ IN_MATHEMATICS: list[Rule] = [
     ("sums_the_squares", "sum(A ** 2)", "sum(A) ** 2"),
     *_either_way("square_of_a_sum", "A ** 2 - B ** 2", "(A - B) ** 2"),
     *_either_way("square_of_a_sum", "A ** 2 + B ** 2", "(A + B) ** 2"),
-    ("product_of_sums", "sum(A) * sum(B)", "sum(A * B)"),
-    ("product_of_sums", "mean(A) * mean(B)", "mean(A * B)"),
+    *[
+        ("product_of_sums", f"{before}{total}(A) * {total}(B)", f"{before}{total}(A * B)")
+        for total in ("sum", "mean")
+        for before in ("", "-", "C * ")
+    ],
     ("plus_for_minus", "A + B", "A - B"),
     ("brackets", "C * mean(A) * B", "C * mean(A * B)"),
     ("brackets", "C * sum(A) * B", "C * sum(A * B)"),
     ("brackets", "A / B * C", "A / (B * C)"),
     ("brackets", "A / B / C", "A / (B / C)"),
     ("brackets", "A - B / C - D", "(A - B) / (C - D)"),
+    ("order_of_steps", "A / B - C", "(A - C) / B"),
     ("brackets", "A * (B - C)", "B - A * C"),
     ("brackets", "A * (B + C)", "B + A * C"),
     ("reversed_subtraction", "B - A", "A - B"),
@@ -65,10 +69,10 @@ IN_MATHEMATICS: list[Rule] = [
     *_either_way("complement", "P", "1 - P"),
     ("missing_function", "A", "log(A)"),
     ("missing_function", "A", "abs(A)"),
-    ("unweighted", "mean(V)", "sum(U * V) / sum(U)"),
-    ("total_weight", "mean(U * V)", "sum(U * V) / sum(U)"),
-    ("total_weight", "mean(V * U)", "sum(U * V) / sum(U)"),
-    ("total_weight", "A / N", "A / sum(U)"),
+    ("unweighted", "mean(V)", "sum(W * V) / sum(W)"),
+    ("total_weight", "mean(W * V)", "sum(W * V) / sum(W)"),
+    ("total_weight", "mean(V * W)", "sum(W * V) / sum(W)"),
+    ("total_weight", "N", "sum(W)"),
     ("missing_term", "A", "A + B"),
     ("missing_term", "A", "B + A"),
     ("missing_term", "A", "A - B"),
@@ -98,6 +102,8 @@ IN_FORMULAS: list[Rule] = [
     ("product_order", "B @ A", "A @ B"),
     ("product_order", "B * A.T", "A.T * B"),
     ("no_inverse", "M", "M ** -1"),
+    ("missing_factor", "V", "U * V"),
+    ("missing_factor", "A", "A * M.T"),
 ]
 
 _COLUMNS = ["reshape(V, B, 1)", "reshape(V, (B, 1))", "V[:, None]", "V[:, B.newaxis]"]
@@ -109,6 +115,7 @@ IN_CODE: list[Rule] = [
     ("matrix_product", "dot(A, B)", "A * B"),
     ("plus_for_joining", "U + V", "concatenate((U, V))"),
     *_either_way("and_for_or", "A & B", "A | B"),
+    *_either_way("and_for_or", "A and B", "A or B"),
     ("no_transpose", "A @ B", "A.T @ B"),
     ("product_order", "B @ A", "A @ B"),
     *[("column_for_vector", column, "V") for column in _COLUMNS],
@@ -120,8 +127,9 @@ IN_CODE: list[Rule] = [
     ("entrywise_inverse", "1 / A", "inv(A)"),
     ("entrywise_inverse", "B / A", "solve(A, B)"),
     ("no_inverse", "A @ B", "solve(A, B)"),
-    ("brackets", "A @ B @ C - D", "A @ (B @ C - D)"),
+    ("absolute_for_square", "mean(abs(A))", "sqrt(mean(A ** 2))"),
     ("extra_centring", "var(A)", "mean(A ** 2)"),
+    ("extra_centring", "std(A)", "sqrt(mean(A ** 2))"),
     ("not_centred", "mean(A ** 2)", "var(A)"),
     *_either_way("spread_mixed_up", "var(A)", "std(A)"),
     *_either_way("wrong_function", "minimum(A, B)", "maximum(A, B)"),
@@ -153,6 +161,8 @@ IN_CODE: list[Rule] = [
     ("wrong_part", "A[B]", "A[~B]"),
     ("wrong_part", "A[1:]", "A[:-1]"),
     ("wrong_part", "A[:-1]", "A[1:]"),
+    ("swapped", "V[::-1]", "V"),
+    ("off_by_one", "range(A, B)", "range(A - 1, B - 1)"),
     ("empty_loop", "range(A, B)", "range(A, B, -1)"),
     ("loop_direction", "range(A)", "range(A)[::-1]"),
     *_either_way("off_by_one", "range(1, A)", "range(A)"),
@@ -173,6 +183,7 @@ IN_CODE: list[Rule] = [
     ("swapped", "V", "V[::-1]"),
     *_either_way("off_by_one", "K", "K + 1"),
     *_either_way("off_by_one", "K", "K - 1"),
+    ("wrong_part", "K", "K + 2"),
     ("whole_for_part", "V", "V[B]"),
     ("missing_factor", "V", "U @ V"),
     ("missing_factor", "V", "V @ U"),
@@ -193,10 +204,18 @@ LOSSLESS = {
     *("no_axis", "no_transpose", "entrywise", "caret", "max_of_array", "no_return", "overwrites_total"),
 }
 SCALING = {"lost_minus", "factor_of_two", "factor_of_n", "missing_divisor"}  # the same anywhere in a product
+SELECTING = {"column_for_vector", "vector_for_column", "whole_for_part", "swapped", "no_diagonal"}
 # Slips of the language, and not of the mathematics.
 OF_PYTHON = {
     *("result_unused", "double_equals", "stores_none", "no_copy", "empty_loop", "plus_for_joining"),
     *("overwrites_total", "return_in_loop", "floor_division"),
+}
+PLAIN_FROM_THE_ERROR = {
+    "undefined_name",
+    "no_such_attribute",
+    "not_a_function",
+    "missing_call",
+    "list_arithmetic",
 }
 # These say what is written. The same results can be reached without it, so only an edit to the answer shows them.
 OF_THE_TEXT = {
@@ -205,6 +224,7 @@ OF_THE_TEXT = {
     *("entrywise", "matrix_product", "entrywise_inverse", "no_axis", "wrong_axis"),
     *("overwrites_total", "accumulates", "inside_loop", "outside_loop", "loop_direction"),
     *("empty_loop", "plus_for_joining", "and_for_or", "scalar_function", "unweighted"),
+    *("wrong_number", "written_size"),
 }
 # These move what is there. Some rearrangement of a formula gives nearly any result, so they are weak evidence.
 REARRANGING = {
@@ -214,8 +234,18 @@ REARRANGING = {
     "wrong_operator",
     "order_of_steps",
     "complement",
+    "upside_down",
     "column_for_vector",
     "vector_for_column",
     "square_of_a_sum",
 }
-PARTICULAR = {"wrong_comparison", "wrong_axis", "no_axis", "overwritten"}  # tried before the rest
+# Tried before the rest.
+PARTICULAR = {
+    "wrong_comparison",
+    "wrong_axis",
+    "no_axis",
+    "no_copy",
+    "overwritten",
+    "replaces_argument",
+    "repeated_values",
+}

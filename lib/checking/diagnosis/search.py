@@ -1,28 +1,28 @@
 """The diagnosis of a function or a formula: the methods in turn, from the one that supposes least."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 from lib.checking.diagnosis import compose, eliminate, fit, probe, transplant
-from lib.checking.diagnosis.case import Case, Finding, Results, Spoilt, has_numbers, rows_in
+from lib.checking.diagnosis.budget import Budget
+from lib.checking.diagnosis.case import Case, Finding, Spoilt, has_numbers, rows_in
 from lib.checking.diagnosis.edits import Reach
-from lib.checking.diagnosis.programs import Place
+from lib.checking.diagnosis.programs import FormulaProgram, Place
 from lib.checking.diagnosis.repair import SMALL, Repair
-from lib.checking.diagnosis.rules import OF_PYTHON, OF_THE_TEXT, REARRANGING, SWEEPING
+from lib.checking.diagnosis.rules import OF_PYTHON, OF_THE_TEXT, PLAIN_FROM_THE_ERROR, REARRANGING, SWEEPING
 from lib.checking.guarding import muted
 from lib.checking.slips import SLIPS
 from lib.checking.values import same
 from lib.language import _
 
-SECONDS = 0.45  # for all the searches together. Those that only look results up get a little more.
-SECONDS_TO_LOCATE = 0.1
+SECONDS = 0.65  # for all the searches together
+SECONDS_TO_LOCATE = 0.15
 
 
 def diagnose(case: Case, yours: probe.Ask, right: probe.Ask) -> list[Finding]:
     case = case.failing_first()
-    faulty_part = cache(partial(_faulty_part, case, SECONDS_TO_LOCATE))
+    faulty_part = cache(lambda: _faulty_part(probe.on_one_pass(case, yours, right)))
     with muted():
         findings = next(filter(None, _methods(case, yours, right, faulty_part)), [])
         if findings and all(finding.place == Place() for finding in findings):
@@ -34,12 +34,18 @@ def located(case: Case, finding: Finding) -> Finding:
     """A mistake that is known by its results, with the line at which one edit would mend it."""
     case = case.failing_first()
     with muted():
-        found = Repair(case, case.yours).with_one_edit(SECONDS, *Reach) if case.yours else []
+        found = Repair(case, case.yours).with_one_edit(Budget(SECONDS), *Reach) if case.yours else []
         if found and found[0].slip in OF_PYTHON:  # The learner may well have had the right idea.
             finding = replace(finding, remark=f"{finding.remark} {_(SLIPS[found[0].slip])}".lstrip())
-        return _with_line(
-            case, finding, found[0].place if found else _faulty_part(case, 2 * SECONDS_TO_LOCATE)[0]
-        )
+        return _with_line(case, finding, found[0].place if found else _faulty_part(case)[0])
+
+
+def beside_the_error(findings: list[Finding], cause: str) -> list[Finding]:
+    """An error says more than a place does. Some say more than an edit too, which may only get round them."""
+    if [finding.slip for finding in findings] == ["wrong_step"]:
+        return [replace(findings[0], slip=cause)]
+    is_told = any(each.slip == cause or not (each.place.part or each.is_listed) for each in findings)
+    return findings if is_told or cause not in PLAIN_FROM_THE_ERROR else []
 
 
 def _with_line(case: Case, finding: Finding, place: Place) -> Finding:
@@ -47,25 +53,33 @@ def _with_line(case: Case, finding: Finding, place: Place) -> Finding:
     return replace(finding, place=replace(finding.place, line=line))
 
 
-def _faulty_part(case: Case, seconds: float) -> tuple[Place, bool]:
+def _faulty_part(case: Case) -> tuple[Place, bool]:
     """The best place to look, and whether the fault is known to lie there."""
     likely = Place()
     if case.yours and case.reference:
-        for place, is_sure in transplant.faulty_parts(case, case.yours, case.reference, seconds):
+        for place, is_sure in transplant.faulty_parts(
+            case, case.yours, case.reference, Budget(SECONDS_TO_LOCATE)
+        ):
             if is_sure:
                 return place, True
             likely = likely if likely.line else place
     return likely, False
 
 
-def _is_telling(given: Results) -> bool:
-    return all(map(has_numbers, given)) and not all(same(result, given[0]) for result in given)
+def _is_telling(case: Case) -> bool:
+    first = case.given[0]
+    is_constant = all(same(result, first) for result in case.given)
+    is_a_formula = isinstance(
+        case.yours, FormulaProgram
+    )  # in which a lone symbol is an answer like any other
+    return all(map(has_numbers, case.given)) and (is_a_formula or case.shows_work(first)) and not is_constant
 
 
 def _is_believed(findings: list[Finding], case: Case, ignored: list[str]) -> bool:
     """A slip made in the reference gives the answer's results. That must not go against what its text shows."""
     unlisted = [finding for finding in findings if not finding.is_listed]
-    refuted = OF_THE_TEXT | REARRANGING if case.yours else OF_THE_TEXT  # A repair would have found those.
+    # Where the text can be edited, a repair would have found these.
+    refuted = OF_THE_TEXT | (REARRANGING | {"extra_sum", "extra_centring"} if case.yours else set())
     explained = {name for finding in unlisted for name in finding.about}
     return refuted.isdisjoint(finding.slip for finding in unlisted) and explained.issuperset(ignored)
 
@@ -81,39 +95,37 @@ def _methods(
     case: Case, yours: probe.Ask, right: probe.Ask, faulty_part: Callable[[], tuple[Place, bool]]
 ) -> Iterator[list[Finding]]:
     repair = case.yours and Repair(case, case.yours)
-    has_results = _is_telling(case.given)
+    has_results = _is_telling(case)
     reference = case.reference if has_results else None
     rows, problem = [rows_in(problem) for problem in case.problems], case.problems[0]
 
-    end = time.process_time() + SECONDS
-
-    def seconds(share: float, at_least: float = 0) -> float:
-        return max(at_least * SECONDS, min(share * SECONDS, end - time.process_time()))
+    budget = Budget(SECONDS)
 
     def composed(spoilt: Spoilt, share: float) -> list[Finding]:
-        findings = compose.first_like_the_answer(case, spoilt, seconds(share, at_least=0.05))
+        findings = compose.first_like_the_answer(case, spoilt, budget.share(share))
         return findings if _is_believed(findings, case, ignored) else []
 
     if repair:
-        yield repair.with_one_edit(seconds(0.8), *SMALL)
+        yield repair.with_one_edit(budget.share(0.6), *SMALL)
     ignored = probe.ignored_arguments(case, right) if all(map(has_numbers, case.given)) else []
     fitted = _fitted(case, rows)
     if repair and not fitted:
-        yield repair.with_one_edit(seconds(0.2), Reach.INSERT)
+        yield repair.with_one_edit(budget.share(0.35), Reach.INSERT)
     spoilt = []
     neighbours = None
     if reference and not fitted:
-        neighbours = compose.Neighbours(case, reference, seconds(0.2 if repair else 0.5, at_least=0.2))
+        neighbours = compose.Neighbours(case, reference, budget.share(0.35))
         spoilt = [found for found in neighbours.like(case.given) if _is_believed([found], case, ignored)][:1]
         yield [finding for finding in spoilt if finding.slip not in SWEEPING]
     if repair:
-        yield repair.towards_a_listed_mistake(seconds(0.4, at_least=0.15))
+        yield repair.towards_a_listed_mistake(budget.share(0.4))
         if neighbours:
-            yield repair.towards_a_neighbour(seconds(0.4, at_least=0.1), neighbours)
-        yield repair.with_two_edits(seconds(0.6, at_least=0.1))
+            yield repair.towards_a_neighbour(budget.share(0.5), neighbours)
+        yield transplant.goes_too_far(case, repair.yours)
+        yield repair.with_two_edits(budget.share(0.75))
     yield fitted or spoilt
     if has_results:
-        yield composed(probe.with_other_arguments(right, problem), 0.1)
+        yield composed(probe.with_other_arguments(right, problem), 0.5)
         for name, results in case.listed:
             findings = fit.related(case.given, results, rows)
             if len(findings) == 1 and not findings[0].slip.endswith("_entries"):
@@ -126,7 +138,7 @@ def _methods(
     place, is_sure = faulty_part()
     yield [Finding("wrong_step", place)] if is_sure else []
     if reference:
-        yield composed(compose.beside_listed(case.listed_programs(), problem), 0.4)
+        yield composed(compose.beside_listed(case.listed_programs(), problem), 1)
     if has_results:
         yield probe.later_steps(case, yours, right)
         yield fit.partly_right(case.given, case.wanted[0])

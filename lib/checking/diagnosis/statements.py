@@ -1,4 +1,4 @@
-"""The edits that only code has: to assignments, loops and the order of lines."""
+"""The edits that only code has: to assignments, branches and the order of lines."""
 
 import ast
 from collections import Counter, defaultdict
@@ -8,7 +8,9 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from lib.checking.diagnosis.calls import axis_edits, call_edits
-from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, names_in, slots, unused_names
+from lib.checking.diagnosis.edits import Edit, Slot, also_everywhere, lines_in, names_in, unused_names
+from lib.checking.diagnosis.loops import across_loop, loop_edits
+from lib.checking.diagnosis.old_values import old_value_edits
 from lib.checking.diagnosis.patterns import as_call, is_module
 
 _IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "fill"}
@@ -24,6 +26,7 @@ _OTHER_OPERATORS: dict[type, list[tuple[str, ast.operator]]] = {
     ast.Sub: [("minus_for_plus", ast.Add())],
     ast.Mult: [("wrong_operator", ast.Add()), ("wrong_operator", ast.Div())],
     ast.Div: [("wrong_operator", ast.Mult())],
+    ast.FloorDiv: [("floor_division", ast.Div())],
 }
 _EITHER_WAY = {"wrong_axis", "exchanged", "swapped", "order_of_steps", "wrong_comparison", "wrong_option"}
 
@@ -31,65 +34,17 @@ _EITHER_WAY = {"wrong_axis", "exchanged", "swapped", "order_of_steps", "wrong_co
 def code_edits(function: ast.FunctionDef, variables: list[str], mending: bool) -> Iterator[Edit]:
     edits = [
         *axis_edits(function),
-        *_of_old_values(function),
         *_of_unused(function),
         *_of_lines(function, variables),
+        *old_value_edits(function),
         *call_edits(function),
-        *_of_indices(function),
+        *loop_edits(function, variables),
     ]
     for edit in edits:
         if mending:
             yield Edit("wrong_axis", edit.part, edit.changes) if edit.slip == "drop_axis" else edit
         elif edit.slip in _MADE_BY or edit.slip in _EITHER_WAY:
             yield Edit(_MADE_BY.get(edit.slip, edit.slip), edit.part, edit.changes)
-
-
-def _of_indices(function: ast.FunctionDef) -> Iterator[Edit]:
-    """In a loop, take one entry of an array."""
-    for loop in (node for node in ast.walk(function) if isinstance(node, ast.For)):
-        for index in names_in(loop.target, ast.Store):
-            edits = [
-                Edit(
-                    "missing_index",
-                    node,
-                    [(slot, ast.Subscript(node, ast.Name(index, ast.Load()), ast.Load()))],
-                )
-                for line in loop.body
-                for slot in slots(line)
-                if isinstance(node := slot.get(), ast.Name) and not isinstance(slot.parent, ast.Subscript)
-            ]
-            yield from also_everywhere(edits)
-
-
-def _of_old_values(function: ast.FunctionDef) -> Iterator[Edit]:
-    """Keep what a variable held before it was replaced, and use that in one later line, or from there on."""
-    known, body = {argument.arg for argument in function.args.args}, list(function.body)
-    kept: dict[str, int] = {}  # where each is replaced
-    saving: list[ast.stmt] = []
-
-    def reads(name: str, lines: list[ast.stmt]) -> list[Slot]:
-        return [slot for slot in slots(ast.Module(lines, [])) if getattr(slot.get(), "id", "") == name]
-
-    for index, line in enumerate(body):
-        for end in {index + 1, len(body)}:
-            edits = [
-                Edit(
-                    "overwritten",
-                    body[at],
-                    [(slot, ast.Name(f"_old_{name}", ast.Load())) for slot in reads(name, body[index:end])],
-                )
-                for name, at in kept.items()
-                # If nothing reads the new value, its line is simply one too many.
-                if reads(name, [line]) and reads(name, body[at + 1 : index] + body[end:])
-            ]
-            for edit in also_everywhere(edits):
-                yield replace(edit, changes=[*edit.changes, (Slot(function, "body"), saving + body[index:])])
-        stored = names_in(line, ast.Store) if isinstance(line, ast.Assign) else []
-        for name in (name for name in stored if name in known):
-            kept[name] = index
-            saving.append(ast.Assign([ast.Name(f"_old_{name}", ast.Store())], ast.Name(name, ast.Load())))
-        saving.append(line)
-        known.update(stored)
 
 
 def _of_unused(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -102,13 +57,7 @@ def _of_unused(function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
-    blocks = [
-        Slot(node, field)
-        for node in ast.walk(function)
-        for field in ("body", "orelse")
-        if isinstance(node, ast.stmt) and getattr(node, field, None)
-    ]
-    lines = [(block, index, line) for block in blocks for index, line in enumerate(block.get())]
+    lines = lines_in(function)
     stores = names_in(function, ast.Store)
     set_once = {name for name in stores if stores.count(name) == 1} - {arg.arg for arg in function.args.args}
     repeated = {
@@ -127,11 +76,13 @@ def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]
         yield from also_everywhere(edits)
     for block, index, line in lines:
         if isinstance(line, ast.For | ast.While):
-            yield from _across_loop(block, index)
+            yield from across_loop(block, index)
         if line in repeated and isinstance(line, ast.Assign):
             yield from _begun_at_zero(function, replace(block, index=index), set_once)
         if isinstance(line, ast.If):
             yield from _across_branch(block, index)
+    for block, index, line in lines:
+        yield Edit("extra_line", line, [(replace(block, index=index), ast.Pass())])
     for block, index, line in lines:
         body = block.get()
         if index and not isinstance(line, ast.Return):
@@ -140,7 +91,6 @@ def _of_lines(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]
                 line,
                 [(block, [*body[: index - 1], line, body[index - 1], *body[index + 1 :]])],
             )
-        yield Edit("extra_line", line, [(replace(block, index=index), ast.Pass())])
     if not isinstance(last := function.body[-1], ast.Return):
         for name in variables:
             ending = ast.Return(ast.Name(name, ast.Load()))
@@ -195,26 +145,6 @@ def _as_meant(line: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
         case ast.Return(ast.Tuple(parts)) if len(parts) > 1:
             for fewer in combinations(parts, len(parts) - 1):
                 yield "extra_entries", ast.Return(ast.Tuple([*fewer], ast.Load()) if fewer[1:] else fewer[0])
-
-
-def _across_loop(block: Slot, place: int) -> Iterator[Edit]:
-    """Move one line into the loop, or out of it."""
-    body, loop = block.get(), block.get()[place]
-    before, inside, after = body[:place], loop.body, body[place + 1 :]
-
-    def moved(slip: str, line: ast.stmt, outer: list[ast.stmt], inner: list[ast.stmt]) -> Edit:
-        return Edit(slip, line, [(block, outer), (Slot(loop, "body"), [*inner, ast.Pass()])])
-
-    for line in inside:
-        rest = [other for other in inside if other is not line]
-        slip = "return_in_loop" if isinstance(line, ast.Return) else "inside_loop"
-        yield moved(slip, line, [*before, loop, line, *after], rest)
-        yield moved(slip, line, [*before, line, loop, *after], rest)
-    for index, line in reversed(list(enumerate(before))):
-        yield moved("outside_loop", line, body, [line, *inside])
-        yield moved("outside_loop", line, body, [*before[index:], *inside])
-    if after and not isinstance(after[0], ast.Return):
-        yield moved("outside_loop", after[0], [*before, loop, *after[1:]], [*inside, after[0]])
 
 
 def _across_branch(block: Slot, place: int) -> Iterator[Edit]:

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lib.checking.diagnosis.case import Case, within
+from lib.checking.diagnosis.budget import Budget
+from lib.checking.diagnosis.case import Case, Finding, Results
 from lib.checking.diagnosis.edits import Edit, Slot, slots
 from lib.checking.diagnosis.programs import HOLE, Place, Program
 from lib.checking.values import as_numbers, entries, outcome, same
@@ -20,19 +21,19 @@ def with_hole(slot: Slot) -> Edit:
 
 
 def faulty_parts(
-    case: Case, yours: Program, reference: Program, seconds: float
+    case: Case, yours: Program, reference: Program, budget: Budget
 ) -> Iterator[tuple[Place, bool]]:
     """Each part for which a value mends the answer, and whether that clears the rest of the code."""
     donors = []
-    for donor in within(seconds / 2, slots(reference.tree)):
+    for donor in budget.share(0.5).within(slots(reference.tree)):
         value = reference.value_at(donor, case.problems[0])
         if value is not None and not same(outcome(value, value), case.wanted[0][0]):
             donors.append((donor, value))
-    # Earlier lines and smaller parts first: what is computed from a faulty part is faulty too.
-    for slot in within(seconds, reversed(list(slots(yours.tree)))):
-        with (edit := with_hole(slot)).made():
+
+    def mending(slot: Slot) -> list[Any]:
+        with with_hole(slot).made():
             run = yours.compiled()
-            mending = [
+            return [
                 value
                 for donor, value in donors
                 if same(run(case.problems[0], value), case.wanted[0][0])
@@ -41,19 +42,43 @@ def faulty_parts(
                     for problem, wanted in zip(case.problems, case.wanted[0], strict=True)
                 )
             ]
-        if mending:
-            own = yours.values_at([slot], case.problems[0])[edit.part]
-            yield yours.place(_origin(edit.part, yours.tree)), _clears_the_rest(own, mending)
+
+    # Earlier lines and smaller parts first: what is computed from a faulty part is faulty too.
+    places = list(slots(yours.tree))[::-1]
+    for slot in budget.within(places):
+        if values := mending(slot):
+            own = yours.values_at([slot], case.problems[0])[slot.get()]
+            has_rival = any(
+                mending(other) for other in places if other.parent is slot.parent and other != slot
+            )
+            part = slot.parent if has_rival else _origin(slot.get(), yours.tree)
+            yield yours.place(part), _clears_the_rest(own, values)
 
 
 def stops_short(case: Case, reference: Program) -> bool:
     """Whether the answer's result is something that the reference computes on its way."""
-    steps = [slot for slot in slots(reference.tree) if not isinstance(slot.get(), ast.Name | ast.Constant)]
-    alike = {slot.get() for slot in steps}
-    for problem, given in zip(case.problems, case.given, strict=True):
-        seen = reference.values_at(steps, problem)
-        alike = {part for part in alike if len(seen[part]) == 1 and same(outcome(seen[part][0], None), given)}
-    return bool(alike)
+    return bool(_parts_giving(case.given, reference, case))
+
+
+def goes_too_far(case: Case, yours: Program) -> list[Finding]:
+    """The answer computes the right result on its way, and gives something else."""
+    if any(result is None for result in case.given):
+        return []
+    return [
+        Finding("goes_too_far", yours.place(part)) for part in _parts_giving(case.wanted[0], yours, case)[:1]
+    ]
+
+
+def _parts_giving(results: Results, program: Program, case: Case) -> list[ast.AST]:
+    alike = [slot for slot in slots(program.tree) if getattr(slot.get(), "id", "") not in case.problems[0]]
+    for problem, result in zip(case.problems, results, strict=True):
+        seen = program.values_at(alike, problem)
+        alike = [
+            slot
+            for slot in alike
+            if len(values := seen[slot.get()]) == 1 and same(outcome(values[0], None), result)
+        ]
+    return [slot.get() for slot in alike]
 
 
 def _clears_the_rest(own: list[Any], mending: list[Any]) -> bool:

@@ -1,32 +1,33 @@
 """Write a function, or find the bug in one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from lib.checking.bytecode import is_edited, unread, uses
-from lib.checking.diagnosis.case import Case, Finding, Results
-from lib.checking.diagnosis.programs import CodeProgram, Place, Program
+from lib.checking.bytecode import is_edited, uses
+from lib.checking.diagnosis.case import Finding, has_numbers
+from lib.checking.diagnosis.programs import Place
 from lib.checking.diagnosis.reply import reply
-from lib.checking.diagnosis.search import diagnose, located
+from lib.checking.diagnosis.search import beside_the_error, diagnose, located
 from lib.checking.guarding import contained
 from lib.checking.kinds import Form
-from lib.checking.running import Call, call, quote_line, refuse_non_function, steps
+from lib.checking.running import Call, quote_line, refuse_non_function
 from lib.checking.script import Script
 from lib.checking.slips import SLIPS
-from lib.checking.symptoms import describe, is_about_sizes, unusable
-from lib.checking.values import Arguments, Outcome, outcome, same
+from lib.checking.symptoms import describe, is_about_sizes, unrepeatable_line, unusable
+from lib.checking.trials import Implementation, Trials, agree
+from lib.checking.values import Arguments, outcome
 from lib.checking.verdict import Verdict
 from lib.language import N_, _
 
-Implementation = Callable[..., Any]
 Forms = Implementation | Sequence[Implementation]  # several, when there is more than one way to be so
 MakeProblem = Callable[[np.random.Generator, int], Arguments]  # from a generator and a number of rows
 
 SIZES = (4, 7, 12, 31)
+SLOW_SECONDS = 0.1  # An answer that takes longer is tried on no further problems.
 
 
 @dataclass(frozen=True)
@@ -66,116 +67,84 @@ class Function:
         """`starter` gives the code with the bug, to tell a repair that has failed from one not yet begun."""
         if (refusal := refuse_non_function(answer)) is not None:
             return refusal
-        calls = _calls(answer, self.problems)
+        calls = self._trials.calls(answer)
         if (failure := calls[0].failure()) is not None and failure.status == "not attempted":
             return failure
         if calls[-1].was_stopped:
             return self._symptom(calls[-1:], script)
         if use := uses(answer, self.forbidden):
             return reply([Finding("forbidden", Place(use[0], quote_line(*use[1:])))], script)
-        if self.bug and _agree(calls, _calls(self.bug, self.problems)):
+        if self.bug and agree(calls, self._trials.calls(self.bug)):
             if not is_edited(answer, starter()):
                 return Verdict("not attempted", script.symptom)
-            return reply([self._located(Finding("bug_remains", remark=script.symptom), calls)], script)
+            return reply(
+                [_located(Finding("bug_remains", remark=script.symptom), self._trials, calls)], script
+            )
         changes = _changed_arguments(calls, script)
-        if any(_agree(calls, models) for models in self._right_calls):
+        if any(agree(calls, models) for models in self._trials.right_calls):
             return reply(changes, script) if changes else self._on_traps(answer, script)
         findings = []
         with contained():
             findings = self._diagnose(calls)
         failing = next((attempt for attempt in calls if attempt.error), calls[0])
-        if (
-            failure is not None
-            and failure.mistake
-            and [finding.slip for finding in findings] == ["wrong_step"]
-        ):
-            findings = [replace(findings[0], slip=failure.mistake)]  # An error says more than a place does.
+        findings = (
+            beside_the_error(findings, failure.mistake)
+            if failure is not None and failure.mistake
+            else findings
+        )
         if findings or changes:
             return reply(changes + findings, script, failing.evidence(with_error=True))
         return self._symptom(calls, script)
 
     @cached_property
-    def _right_calls(self) -> list[list[Call]]:
-        return [_calls(form, self.problems) for form in _each(self.right)]
+    def _trials(self) -> Trials:
+        mistakes = self.mistakes | ({"bug_remains": self.bug} if self.bug else {})
+        listed = [(name, form) for name, forms in mistakes.items() for form in _each(forms)]
+        return Trials(self.problems, _each(self.right), listed)
 
     @cached_property
-    def _listed_calls(self) -> list[tuple[str, list[Call]]]:
-        listed = self.mistakes | ({"bug_remains": self.bug} if self.bug else {})
-        return [
-            (name, _calls(form, self.problems)) for name, forms in listed.items() for form in _each(forms)
-        ]
+    def _more_trials(self) -> Trials:
+        """A diagnosis tries thousands of edits, and on a few problems one may take the right branches by luck."""
+        drawn = (
+            self.problem(np.random.default_rng([rows, seed]), rows) for seed in (1, 2) for rows in SIZES[:3]
+        )
+        more = [each for each in drawn if has_numbers(self._trials.outcome(self._trials.right[0], each))]
+        return replace(self._trials, problems=self.problems + more)
 
     @cached_property
-    def _trap_calls(self) -> list[tuple[str, list[Call]]]:
+    def _traps(self) -> list[tuple[str, Trials]]:
         return [
-            (name, [call(form, arguments) for form in _each(self.right)])
+            (name, Trials([arguments], _each(self.right)))
             for name, problem in self.traps.items()
             for arguments in _problems(problem)
         ]
 
     def _on_traps(self, answer: Implementation, script: Script) -> Verdict:
-        for name, models in self._trap_calls:
-            attempt = call(answer, models[0].arguments)
-            if not any(_agree([attempt], [model]) for model in models):
+        for name, trap in self._traps:
+            [attempt] = calls = trap.calls(answer)
+            if not any(agree(calls, models) for models in trap.right_calls):
                 finding = Finding(name, is_listed=name in script.mistakes)
-                if not attempt.error:
-                    wanted = [self._results(models[:1])]
-                    finding = self._located(
-                        finding, [attempt], problems=[attempt.arguments], wanted=wanted, listed=[]
-                    )
+                finding = finding if attempt.error else _located(finding, trap, calls)
                 return reply([finding], script, [describe(attempt, with_error=True)])
         return script.praise()
 
-    def _outcome(self, function: Implementation, arguments: Arguments) -> Outcome:
-        return self._results([call(function, arguments)])[0]
-
-    def _results(self, calls: list[Call]) -> Results:
-        return [outcome(attempt.value, self._right_calls[0][0].value) for attempt in calls]
-
-    def _program(self, function: Implementation) -> CodeProgram | None:
-        return CodeProgram.of(function, self.problems[0], self._right_calls[0][0].value)
-
-    def _listed_programs(self) -> Iterator[tuple[str, Program]]:
-        return (
-            (name, program)
-            for name, calls in self._listed_calls
-            if (program := self._program(calls[0].function))
-        )
-
-    def _case(self, calls: list[Call]) -> Case:
-        if yours := self._program(calls[0].function):  # An edit must not mend one slip by making another.
-            yours.may_change_arguments = any(attempt.changed_argument() for attempt in calls)
-        return Case(
-            self.problems,
-            given=self._results(calls),
-            wanted=[self._results(models) for models in self._right_calls],
-            listed=[(name, self._results(models)) for name, models in self._listed_calls],
-            yours=yours,
-            reference=self._program(_each(self.right)[0]),
-            listed_programs=self._listed_programs,
-            unread=unread(calls[0].function, list(self.problems[0])),
-            steps=partial(steps, calls[0].function),
-        )
-
-    def _located(self, finding: Finding, calls: list[Call], **otherwise: Any) -> Finding:
-        with contained():
-            return located(replace(self._case(calls), **otherwise), finding)
-        return finding
-
     def _diagnose(self, calls: list[Call]) -> list[Finding]:
-        for name, models in self._listed_calls:
-            if _agree(calls, models):
-                return [self._located(Finding(name, is_listed=True), calls)]
+        trials, answer = self._more_trials, calls[0].function
+        is_slow = sum(attempt.seconds for attempt in calls) > SLOW_SECONDS
+        calls = calls if is_slow else [each for each in trials.calls(answer, calls) if not each.was_stopped]
+        for name, models in self._trials.listed_calls:
+            if agree(calls, models):
+                return [_located(Finding(name, is_listed=True), trials, calls)]
+        if not is_slow and (line := unrepeatable_line(calls[0])):
+            return [Finding("not_repeatable", Place(line=line))]
         return diagnose(
-            self._case(calls),
-            partial(self._outcome, calls[0].function),
-            partial(self._outcome, _each(self.right)[0]),
+            trials.case(calls), partial(trials.outcome, answer), partial(trials.outcome, trials.right[0])
         )
 
     def _symptom(self, calls: list[Call], script: Script) -> Verdict:
         """What can be seen to be wrong, when the search has found no cause."""
-        pairs = list(zip(calls, self._right_calls[0], strict=False))
-        failing = [attempt for attempt, model in pairs if not _agree([attempt], [model])]
+        pairs = list(zip(calls, self._trials.right_calls[0], strict=False))
+        failing = [attempt for attempt, model in pairs if not agree([attempt], [model])]
         for attempt, model in pairs:
             if (verdict := unusable(attempt, model)) is not None:
                 if len(failing) < len(calls) and is_about_sizes(verdict, attempt, model):
@@ -210,22 +179,10 @@ def _each(forms: Forms) -> Sequence[Implementation]:
     return [forms] if callable(forms) else forms
 
 
-def _calls(function: Implementation, problems: list[Arguments]) -> list[Call]:
-    calls: list[Call] = []
-    for arguments in problems:
-        calls.append(call(function, arguments))
-        if calls[-1].was_stopped:
-            break
-    return calls
-
-
-def _agree(calls: list[Call], models: list[Call]) -> bool:
-    return all(
-        attempt.error_text == model.error_text
-        if attempt.error or model.error
-        else same(outcome(attempt.value, model.value), outcome(model.value, model.value))
-        for attempt, model in zip(calls, models, strict=False)
-    )
+def _located(finding: Finding, trials: Trials, calls: list[Call]) -> Finding:
+    with contained():
+        return located(trials.case(calls), finding)
+    return finding
 
 
 def _changed_arguments(calls: list[Call], script: Script) -> list[Finding]:
