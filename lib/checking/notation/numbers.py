@@ -25,6 +25,7 @@ _SPELLINGS: list[tuple[str, Any]] = [
     (r"(?<=[\d)]) *[xX] *(?=[\d(])", "*"),
     (r"([\d.]+) *\\?%", r"(\1/100)"),
     (r"^\s*负", "-"),
+    (r"(?i)\((?:to )?\d ?(?:d\.? ?p|s\.? ?f)\.?\)\s*$", ""),
     (r"(?i)^\s*(about|approx\w*\.?|约)", ""),
 ]
 
@@ -50,7 +51,7 @@ def parse_number(text: str) -> ast.expr:
 def split_numbers(text: str, fields: list[str]) -> list[str]:
     """One text for each field. A comma separates them only if nothing clearer does."""
     text = re.sub(r"^[^,;(]*[(\[](.*[,;，；].*)[)\]]\s*$", _inside_brackets, text)
-    for separator in ("[;；\n、]", r"[,，]\s+", "[,，]", r"\s+"):
+    for separator in (r"[;；\n、]| and ", r"[,，]\s+", "[,，]", r"\s+"):
         if len(parts := re.split(separator, text.strip())) == len(fields):
             return parts
     return [text]

@@ -105,7 +105,7 @@ _SPELLINGS = [
     (r"\^\s*(?:\{\s*(?:\+|†|\\dagger)\s*\}|\(\+\)|\+(?!\d)|†|\\dagger)|†", ".pinv()"),
     (r"\.I\b", ".inv()"),
     (r"\.shape\[1\]", "ᵀ.len()"),
-    (r"(?<![^\W\d])I\s*_\s*(?:n\b|\{n\})|\bIn\b", "I"),
+    (r"(?<![^\W\d])I\s*_\s*(?:n\b|\{n(?:\s*(?:\\times|[×x])\s*n)?\})|\bI[nd]\b", "I"),
     (r"\bfloat(?:64)?(?=\()", ""),
     (r"\.shape\[0\]|\.size\b", ".len()"),
     (r"\\[lr]?Vert|\\\||\|\|", "‖"),
@@ -125,7 +125,7 @@ _SPELLINGS = [
     (r"\\(?:approx|simeq|equiv|to)(?![a-z])|:=|->|<- |[≈≃≡→~]", "="),
     (r"\\(?:[lg]e(?:q|qslant)?|lt|gt)(?![a-z])|[<>]=?|[≤≥⩽⩾]", "<"),
     (r"^\s*[^\W\d]+\s*:", "="),
-    (r"(?:∈|\\in)\s*\(\s*0\s*,(.+)\)", r"=\1"),
+    (r"(?:∈|\\in|^(?!.*0,\d))\s*\(\s*0\s*,(.+)\)", r"=\1"),
     (r"\\?[{\[【]", "("),
     (r"\\?[}\]】]", ")"),
     (r"。", "."),
@@ -133,6 +133,7 @@ _SPELLINGS = [
     (r";", ","),  # as a spreadsheet has it, where the comma is the decimal mark
 ]
 _NUMBER = r"(?:[0-9]+(?:\.(?![^\W\d])[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_MEANS = ("{}bar", "{}Bar", "{}_bar", "{}_mean", "{}mean", "{}Mean", "mean_{}", "{}_avg", "mu_{}", "μ_{}")
 _ROW_INDEX = r"(?:_?\((?:ii|[ijk])\)|_ii|_[ijk]|i)?"
 
 
@@ -180,9 +181,7 @@ def _vocabulary(symbols: Collection[str]) -> dict[str, list[tuple[str, str]]]:
         del words["^t"], words["^(t)"]
     spellings = {symbol: _spellings_of(symbol) for symbol in ("e", "π", *symbols)}
     for symbol in symbols:
-        for mean, spelt in product(
-            ("{}bar", "{}_bar", "{}_mean", "{}mean", "mean_{}", "{}_avg"), (symbol, symbol.swapcase())
-        ):
+        for mean, spelt in product(_MEANS, (symbol, symbol.swapcase())):
             words[mean.format(spelt)] = [("‾", "‾"), ("symbol", symbol)]
     for symbol, ways in spellings.items():
         words = {spelt[0].swapcase() + spelt[1:]: [("symbol", symbol)] for spelt in ways} | words
