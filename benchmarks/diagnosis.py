@@ -28,6 +28,7 @@ from lib.checking.worked import CALL
 ONLY_LOCATED = {
     "partly_right",
     "wrong_step",
+    "special_case",
     "carried_forward",
     "shapes_clash",
     "sizes_clash",

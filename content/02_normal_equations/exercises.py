@@ -82,6 +82,13 @@ def sums_only(rng: np.random.Generator, rows: int) -> dict:
     return {"theta": theta, "gram": X.T @ X, "moments": X.T @ y}
 
 
+def small_features(rng: np.random.Generator, rows: int) -> dict:
+    """Their sums of squares are below n, so n is neither the largest nor the smallest entry in every problem."""
+    problem = sums_only(rng, rows)
+    scale = np.where(np.arange(len(problem["theta"])), 0.1, 1)
+    return problem | {"gram": problem["gram"] * np.outer(scale, scale), "moments": problem["moments"] * scale}
+
+
 sheet.add(
     "gradient_from_sums",
     "core",
@@ -93,6 +100,7 @@ sheet.add(
             "divides_by_columns": lambda theta, gram, moments: (gram @ theta - moments) / len(gram),
             "solves": lambda theta, gram, moments: solve(gram, moments),
         },
+        traps={"special_case": small_features},
     ),
 )
 
@@ -163,7 +171,17 @@ sheet.add(
             "multiplies_by_r": lambda Q, R, y: R @ Q.T @ y,
         },
         traps={"whole_numbers": whole(factored, "y")},
-        forbidden=["solve", "solve_triangular", "inv", "pinv", "lstsq", "matrix_power", "fit"],
+        forbidden=[
+            "solve",
+            "solve_triangular",
+            "inv",
+            "pinv",
+            "lstsq",
+            "matrix_power",
+            "lu_solve",
+            "I",
+            "fit",
+        ],
     ),
 )
 

@@ -57,6 +57,10 @@ def tiny_steps(rng: np.random.Generator, rows: int) -> dict:
     return {"theta": 0 * theta, "X": X, "y": y * 1e-8, "eta": 0.2 / rows, "steps": 6}
 
 
+def diverging(rng: np.random.Generator, rows: int) -> dict:
+    return {**theta_and_design(rng, rows), "eta": 2.0, "steps": 3}
+
+
 sheet.add(
     "descend",
     "core",
@@ -73,7 +77,7 @@ sheet.add(
             "factor_two": lambda theta, X, y, eta, steps: descend(theta, X, y, 2 * eta, steps),
             "ignores_start": lambda theta, *a: descend(0 * theta, *a),
         },
-        traps={"stops_early": tiny_steps},
+        traps={"stops_early": tiny_steps, "special_case": diverging},
     ),
     replaced_by="descend_safely",
 )
@@ -99,6 +103,10 @@ def retrying(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps:
             eta = eta / 2
         theta = descend(theta, X, y, eta, 1)
     return theta
+
+
+def first_unchecked(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps: int) -> np.ndarray:
+    return descend_safely(descend(theta, X, y, eta, 1), X, y, eta, steps - 1)
 
 
 def too_fast(rng: np.random.Generator, rows: int) -> dict:
@@ -128,6 +136,7 @@ sheet.add(
             "moves_anyway": lambda *a: descend_safely(*a, always_moves=True),
             "never_moves": lambda theta, *a: theta,
             "retries": retrying,
+            "first_try_kept": first_unchecked,
         },
         traps={"stops_early": tiny_steps, "last_try_kept": ends_badly},
     ),
@@ -244,6 +253,12 @@ def rescaled(table: np.ndarray, by: np.ndarray) -> np.ndarray:
     return (table - low) / (high - low)
 
 
+def far_from_zero(rng: np.random.Generator, rows: int) -> dict:
+    """One column is negative throughout, and one is positive."""
+    tables = two_tables(rng, rows)
+    return {name: table + np.resize([-20, 20], table.shape[1]) for name, table in tables.items()}
+
+
 sheet.add(
     "rescale",
     "core",
@@ -256,7 +271,7 @@ sheet.add(
             "clipped": lambda train, test: (rescaled(train, train), rescaled(test, train).clip(0, 1)),
             "standardised": scaling(),
         },
-        traps={"whole_numbers": whole(two_tables, "train", "test")},
+        traps={"whole_numbers": whole(two_tables, "train", "test"), "special_case": far_from_zero},
     ),
 )
 

@@ -13,6 +13,9 @@ FITTING_FUNCTIONS = [
     "linregress",
     "fit",
     "curve_fit",
+    "least_squares",
+    "minimize",
+    "minimize_scalar",
     "linear_regression",
     "solve",
     "inv",
@@ -90,6 +93,11 @@ def points_and_pivot(rng: np.random.Generator, rows: int) -> dict:
     return {**points(rng, rows), "x0": rng.choice([-1.25, 2.25, 3.75]), "y0": rng.choice([-2.0, 1.5, 3.0])}
 
 
+def a_point_at_the_pivot(rng: np.random.Generator, rows: int) -> dict:
+    problem = points_and_pivot(rng, rows)
+    return problem | {"x0": problem["x"][1]}
+
+
 def line_through(x: np.ndarray, y: np.ndarray, x0: float, y0: float) -> tuple[float, float]:
     w = np.sum((x - x0) * (y - y0)) / np.sum((x - x0) ** 2)
     return w, y0 - w * x0
@@ -107,6 +115,7 @@ sheet.add(
             "height_for_intercept": lambda x, y, x0, y0: (line_through(x, y, x0, y0)[0], y0),
             "means_for_intercept": lambda x, y, x0, y0: through_means(line_through(x, y, x0, y0)[0], x, y),
         },
+        traps={"whole_numbers": whole(points_and_pivot, "x", "y"), "special_case": a_point_at_the_pivot},
         forbidden=FITTING_FUNCTIONS,
     ),
 )

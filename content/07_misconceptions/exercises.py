@@ -40,6 +40,10 @@ def column_and_knots(rng: np.random.Generator, rows: int) -> dict:
     return {"x": tenths(rng, rows), "knots": np.linspace(0.25, 3.25, np.clip(rows // 3, 2, 4))}
 
 
+def outlying_knots(rng: np.random.Generator, rows: int) -> dict:
+    return {"x": tenths(rng, rows), "knots": np.array([-4.25, -0.75, 6.25])}
+
+
 sheet.add(
     "bent_design",
     "core",
@@ -53,7 +57,7 @@ sheet.add(
             "no_ones": lambda x, knots: bent_design(x, knots)[:, 1:],
             "no_x": lambda x, knots: np.delete(bent_design(x, knots), 1, axis=1),
         },
-        traps={"whole_numbers": whole(column_and_knots, "x")},
+        traps={"whole_numbers": whole(column_and_knots, "x"), "special_case": outlying_knots},
     ),
 )
 

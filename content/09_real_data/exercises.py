@@ -86,6 +86,10 @@ def seasons(rng: np.random.Generator, rows: int) -> dict:
     return {"train": rng.permutation(np.resize(levels, rows)), "test": np.resize(seen_later[::-1], rows - 1)}
 
 
+def seasons_with_gaps(rng: np.random.Generator, rows: int) -> dict:
+    return {name: 3 * levels for name, levels in seasons(rng, rows).items()}
+
+
 def columns(values: np.ndarray, levels_from: np.ndarray, first: int = 1) -> np.ndarray:
     return values[:, np.newaxis] == np.unique(levels_from)[first:]
 
@@ -101,6 +105,7 @@ sheet.add(
             "test_levels": lambda train, test: (columns(train, test), columns(test, test)),
             "keeps_first": lambda train, test: (columns(train, train, 0), columns(test, train, 0)),
         },
+        traps={"special_case": seasons_with_gaps},
     ),
 )
 

@@ -109,6 +109,17 @@ def f_ratio(y: np.ndarray, groups: np.ndarray, extra: int, left: int) -> float:
     return (len(y) * y.var() - rss) / extra / (rss / left)
 
 
+def as_if_equal(
+    y: np.ndarray, groups: np.ndarray, *, mean: bool = False, size: bool = False, noise: bool = False
+) -> float:
+    """F with one of the short cuts that hold for groups of equal size."""
+    parts = [y[groups == group] for group in set(groups)]
+    means, sizes = np.array([part.mean() for part in parts]), np.array([len(part) for part in parts])
+    between = np.sum((sizes.mean() if size else sizes) * (means - (means if mean else y).mean()) ** 2)
+    variance = np.average([part.var(ddof=1) for part in parts], weights=None if noise else sizes - 1)
+    return between / (len(parts) - 1) / variance
+
+
 sheet.add(
     "groups_f",
     "core",
@@ -119,6 +130,12 @@ sheet.add(
             "every_dummy": lambda y, groups: f_ratio(y, groups, len(set(groups)), len(y) - len(set(groups))),
             "smaller_rank": lambda y, groups: f_ratio(y, groups, len(set(groups)) - 1, len(y) - 1),
             "no_dimensions": lambda y, groups: f_ratio(y, groups, 1, 1),
+            "equal_sizes": [
+                lambda *a: as_if_equal(*a, mean=True),
+                lambda *a: as_if_equal(*a, size=True),
+                lambda *a: as_if_equal(*a, noise=True),
+                lambda *a: as_if_equal(*a, mean=True, size=True, noise=True),
+            ],
         },
         traps={"whole_numbers": whole(grouped, "y")},
     ),

@@ -81,6 +81,11 @@ def with_ties(rng: np.random.Generator, rows: int) -> dict:
     return {"y": y, "groups": groups}
 
 
+def labels_with_gaps(rng: np.random.Generator, rows: int) -> dict:
+    y, groups = grouped(rng, rows).values()
+    return {"y": y, "groups": 3 * groups + 1}
+
+
 def group_error(y: np.ndarray, groups: np.ndarray, own_value: bool, own_count: bool) -> float:
     """The mean squared error of the group means, with or without each row in its own sum and its own count."""
     same = groups[:, None] == groups
@@ -101,7 +106,11 @@ sheet.add(
                 [(value - y[groups != group].mean()) ** 2 for value, group in zip(y, groups, strict=True)]
             ),
         },
-        traps={"whole_numbers": whole(grouped, "y"), "removed_by_value": with_ties},
+        traps={
+            "whole_numbers": whole(grouped, "y"),
+            "removed_by_value": with_ties,
+            "special_case": labels_with_gaps,
+        },
     ),
 )
 

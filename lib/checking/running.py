@@ -39,7 +39,7 @@ _CAUSES = {
     "scalar_function": r"arrays can be converted to Python scalars",
     "not_square": r"must be square|expected square",
     "not_invertible": r"Singular matrix",
-    "shapes_clash": r"broadcast|matmul: Input operand|not aligned|must match exactly|same number of dim|Incompatible dim",
+    "shapes_clash": r"broadcast|matmul: Input operand|not aligned|must match exactly|same number of dim|ncompatible dim",
     "bad_index": r"^(IndexError|numpy.exceptions.AxisError)",
     "wrong_unpacking": r"values to unpack|cannot unpack",
     "list_arithmetic": r"unsupported operand.*'(list|tuple)'|can't multiply sequence|can only concatenate",

@@ -73,6 +73,9 @@ SLIPS = {
     "wrong_variable": N_("One quantity is used where another is needed."),
     "exchanged": N_("Two quantities have changed places."),
     "ignores_argument": N_("The result does not depend on one of the inputs, and it should."),
+    "argument_power": N_(
+        "One of the inputs enters with the wrong power: squared, under a root or upside down."
+    ),
     "wrong_function": N_("The function that is applied is not the one that this step needs."),
     "missing_function": N_("A step is missing: a function still has to be applied."),
     "extra_function": N_("A function is applied that does not belong."),
@@ -124,6 +127,9 @@ SLIPS = {
     "repeated_values": N_(
         "Every entry is used, repeats included, where each different value is needed once."
     ),
+    "distinct_values": N_(
+        "Each different value is used once, where every row is needed. Should a large group count for more than a small one?"
+    ),
     "no_copy": N_(
         "`=` gives the same array a second name, so a change to one is a change to both. It needs a copy."
     ),
@@ -136,6 +142,9 @@ SLIPS = {
     ),
     "whole_numbers": N_(
         "This is right for decimals, but not for the whole numbers below. An array of integers cuts off what is stored in it."
+    ),
+    "special_case": N_(
+        "Your function is right on some tests, but not on the one below. What does it assume about its input?"
     ),
     "floor_division": N_("`//` rounds down to a whole number. Ordinary division is `/`."),
     "caret": N_("In Python a power is written `**`, and `^` means something else."),

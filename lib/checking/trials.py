@@ -39,15 +39,18 @@ class Trials:
 
     def case(self, calls: list[Call]) -> Case:
         answer = calls[0].function
-        if yours := self._program(answer):  # An edit must not mend one slip by making another.
+        yours, reference = self._program(answer), self._program(self.right[0])
+        if yours:  # An edit must not mend one slip by making another.
             yours.may_change_arguments = any(attempt.changed_argument() for attempt in calls)
+        if yours and reference:
+            yours.borrow_functions(reference)
         return Case(
             self.problems[: len(calls)],
             given=self._results(calls),
             wanted=[self._results(models[: len(calls)]) for models in self.right_calls],
             listed=[(name, self._results(models[: len(calls)])) for name, models in self.listed_calls],
             yours=yours,
-            reference=self._program(self.right[0]),
+            reference=reference,
             listed_programs=self._listed_programs,
             unread=unread(answer, list(self.problems[0])),
             steps=partial(steps, answer),

@@ -106,6 +106,18 @@ def time_enough(monkeypatch):
             "in x",
         ),
         ("loss", "return np.sum((y - w * x - b) ** 2) / 6", "written_size", "/ 6"),
+        (
+            "loss",
+            "t = 0\nfor i in range(len(x)):\n    t = (y[i] - w * x[i] - b) ** 2\n    return t / (2 * len(x))",
+            "overwrites_total+return_in_loop",
+            "return t",
+        ),
+        (
+            "baseline",
+            "from sklearn.metrics import mean_squared_error as mse\nguess = y_train[0] + 0 * y_test\nreturn mse(y_test, guess) ** 0.5",
+            "wrong_step",
+            "guess =",
+        ),
         ("loss", "return mean((y - w * x - b) ** 2) / 2", "undefined_name", "mean("),
         (
             "loss",
@@ -405,6 +417,50 @@ def test_code_that_cannot_be_edited_is_given_a_line_if_only_one_is_in_doubt():
     assert verdict.mistake == "ignores_covariance" and "Line" not in verdict.detail
 
 
+@pytest.mark.parametrize(
+    ("exercise_id", "body", "mistake"),
+    [
+        ("loss", "return np.mean((y - abs(w) * x - b) ** 2) / 2", "extra_absolute"),
+        (
+            "line_through",
+            "w = (x - x0) @ (y - y0) / np.sum((x - x0) ** 2)\nreturn w, y0 - w * 2.25",
+            "wrong_number",
+        ),
+        (
+            "line_through",
+            "w = np.average((y - y0) / (x - x0), weights=(x - x0) ** 2)\nreturn w, y0 - w * x0",
+            "special_case",
+        ),
+        ("gradient_from_sums", "return (gram @ theta - moments) / min(np.diag(gram))", None),
+        (
+            "descend",
+            "for _ in range(steps):\n    theta = theta - eta * np.clip(X.T @ (X @ theta - y) / len(y), -99, 99)\nreturn theta",
+            "extra_function",
+        ),
+        (
+            "rescale",
+            "low = train.min(0)\nspan = train.max(0, initial=0) - low\nreturn (train - low) / span, (test - low) / span",
+            "wrong_option",
+        ),
+        ("bent_design", "return np.c_[x**0, x, np.maximum(0, x[:, None] - abs(knots))]", "extra_absolute"),
+        (
+            "same_columns",
+            "levels = np.arange(2, max(train) + 1)\nreturn train[:, None] == levels, test[:, None] == levels",
+            "special_case",
+        ),
+        (
+            "left_out_error",
+            "parts = [y[groups == g] for g in range(len(set(groups)))]\n"
+            "return sum(np.sum((v - (v.sum() - v) / (len(v) - 1)) ** 2) for v in parts) / len(y)",
+            "positions_for_values",
+        ),
+    ],
+)
+def test_an_answer_that_is_right_only_on_the_usual_inputs_is_refused(exercise_id, body, mistake):
+    verdict = lib.check(exercise_id, in_a_cell(exercise_id, body))
+    assert verdict.status == "wrong" and mistake in (None, verdict.mistake)
+
+
 def test_a_reply_quotes_only_what_was_written():
     body = "P = X @ np.linalg.pinv(X)\nreturn P @ (y + c * z) - c * z"
     verdict = lib.check("project_known", in_a_cell("project_known", body))
@@ -564,6 +620,21 @@ def test_the_slips_of_a_weighted_mean_are_named(centred, mistake):
     answer = run_cell(f"def f(x, y, w):\n    u, v = {centred}\n    return (w * u) @ v / ((w * u) @ u)")["f"]
     verdict = kind.judge(answer, SCRIPT)
     assert verdict.mistake == mistake and centred in verdict.detail
+
+
+def test_a_function_that_no_rule_knows_is_learnt_from_the_reference():
+    kind = kit.Function(points, lambda x, y: np.degrees(np.arctan(x @ y / (x @ x))))
+    for code, mistake in [("np.degrees(np.tan(w))", "wrong_function"), ("np.arctan(w)", "missing_function")]:
+        answer = run_cell(f"def f(x, y):\n    w = x @ y / (x @ x)\n    return {code}")["f"]
+        assert kind.judge(answer, SCRIPT).mistake == mistake
+
+
+def test_weights_that_a_library_is_given_upside_down_are_found():
+    code = (
+        "import statsmodels.api as sm\ndef f(X, y, w):\n    return sm.WLS(y, X, weights=1 / w).fit().params"
+    )
+    verdict = kit.Function(weighted_rows, weighted_fit).judge(run_cell(code)["f"], SCRIPT)
+    assert verdict.mistake == "argument_power" and "`w`" in verdict.message
 
 
 def test_centring_that_is_left_out_everywhere_is_one_slip():

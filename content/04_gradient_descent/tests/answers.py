@@ -28,6 +28,7 @@ WRONG_CODE = {
     },
     "descend_safely": {
         "last_try_kept": ("return theta", "return trial"),
+        "first_try_kept": ("if np.linalg.norm(X @ trial", "if _ > 0 and np.linalg.norm(X @ trial"),
         "retries": (
             "J = lambda t: np.sum((X @ t - y) ** 2)\nwhile steps:\n    trial = theta - eta * X.T @ (X @ theta - y) / len(y)\n"
             "    if J(trial) > J(theta): eta /= 2\n    else: theta, steps = trial, steps - 1\nreturn theta"

@@ -1,7 +1,9 @@
 """Answers as learners give them. tests/checking/answers.py says what each table holds."""
 
 OTHER_WAYS = {
-    "line_through": ["w = np.average((y - y0) / (x - x0), weights=(x - x0) ** 2); return [w, y0 - x0 * w]"],
+    "line_through": [
+        "u = x[x != x0] - x0; w = np.average((y[x != x0] - y0) / u, weights=u**2); return [w, y0 - x0 * w]"
+    ],
     "line": [
         "w = np.cov(x, y)[0, 1] / np.var(x, ddof=1); return [Fraction(w), np.mean(y - w * x)]",
     ],

@@ -14,6 +14,10 @@ WRONG_CODE = {
         "every_dummy": ("(len(labels) - 1)", "len(labels)"),
         "smaller_rank": ("len(y) - len(labels)", "len(y) - 1"),
         "no_dimensions": ("gain / (len(labels) - 1) / (within / (len(y) - len(labels)))", "gain / within"),
+        "equal_sizes": (
+            "within / (len(y) - len(labels))",
+            "np.mean([y[groups == label].var(ddof=1) for label in labels])",
+        ),
     },
 }
 

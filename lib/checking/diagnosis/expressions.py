@@ -70,7 +70,7 @@ def _with_repeats(edits: list[Edit], old: str, reach: Reach) -> Iterator[Edit]:
         others = (edit for edit in edits if not isinstance(edit.part, ast.Name))
         alike = named + [edit for edit in others if isinstance(edit.changes[0][0].parent, ast.Tuple)]
         yield from islice(also_everywhere(alike), len(alike), None)
-        if old == "V" and len(named) > 1:
+        if old in ("V", "F") and len(named) > 1:
             yield together(named)
     elif not _is_bare(old):
         bringing_in = defaultdict(list)
@@ -171,7 +171,7 @@ def _other_variables(places: Places, words: Vocabulary, fits: Fits) -> Iterator[
     for _rank, alike in groupby(renamings, lambda pair: _likeness(pair[0][1].id, pair[1])):
         yield from also_everywhere(
             [
-                Edit("wrong_variable", node, [(slot, _name(name))], node)
+                Edit(_renaming(slot, name, fits), node, [(slot, _name(name))], node)
                 for (slot, node), name in alike
                 if name != node.id
             ]
@@ -193,6 +193,11 @@ def _other_variables(places: Places, words: Vocabulary, fits: Fits) -> Iterator[
                 )
 
 
+def _renaming(slot: Slot, name: str, fits: Fits) -> str:
+    brings_repeats = slot.field == "iter" and fits("R", _name(name)) and not fits("R", slot.get())
+    return "distinct_values" if brings_repeats else "wrong_variable"
+
+
 def _other_sizes(places: Places, words: Vocabulary, fits: Fits) -> Iterator[Edit]:
     """A number of rows or of columns in place of another, or of one that is written out."""
     counted = [
@@ -203,6 +208,11 @@ def _other_sizes(places: Places, words: Vocabulary, fits: Fits) -> Iterator[Edit
     written = [
         (slot, node) for slot, node in places if isinstance(node, ast.Constant) and not _is_exponent(slot)
     ]
+    for name in (name for name in words.variables if fits("K", _name(name))):
+        measured = [(slot, node) for slot, node in counted if not isinstance(node, ast.Name)]
+        yield from also_everywhere(
+            [Edit("wrong_count", node, [(slot, _name(name))]) for slot, node in measured]
+        )
     for size in (*words.new_counts(), *deepcopy(words.widths)):
         yield from also_everywhere([Edit("wrong_count", node, [(slot, size)]) for slot, node in counted])
         for number in {cast(float, node.value) for _slot, node in written}:

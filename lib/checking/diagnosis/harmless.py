@@ -17,7 +17,18 @@ MAX_ENTRIES = 20_000
 MAX_SIDE = 2_000
 HUGE = 1e30
 
-_MODULES = {"numpy", "numpy.linalg", "math", "scipy", "scipy.linalg", "statistics", "lib"}
+_MODULES = {
+    "numpy",
+    "numpy.linalg",
+    "math",
+    "scipy",
+    "scipy.linalg",
+    "statistics",
+    "lib",
+    "collections",
+    "copy",
+    "sklearn.metrics",
+}
 _BUILT_INS = """abs all any bool dict divmod enumerate filter float int isinstance len list map max min pow range
     reversed round set slice sorted str sum tuple zip Exception TypeError ValueError ZeroDivisionError"""
 # These make an array whose size is an argument. The first take any array of integers as a shape.
@@ -53,10 +64,11 @@ _MATHEMATICS = """
     standard_errors std stdev sum swapaxes T take take_along_axis theta tolist trace transform
     transpose tril tril_indices_from triu triu_indices_from union1d unique values var variance vdot vectorize
     vsplit vstack where zeros_like Standardiser
+    Counter deepcopy defaultdict errstate mean_absolute_error mean_squared_error r2_score root_mean_squared_error
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}
-_NOT_RUN = (ast.Global, ast.Nonlocal, ast.ClassDef, ast.With, ast.Await, ast.Yield, ast.YieldFrom)
+_NOT_RUN = (ast.Global, ast.Nonlocal, ast.ClassDef, ast.Await, ast.Yield, ast.YieldFrom)
 
 
 class NotHarmless(Exception):
@@ -152,9 +164,14 @@ def is_library(value: Any) -> bool:
     home = getattr(value, "__module__", None) or ""
     return (
         isinstance(value, np.ufunc)
-        or home.startswith(("numpy", "scipy", "lib.maths"))
-        or home in ("math", "statistics")
+        or home.startswith(("numpy", "scipy", "lib.maths", "sklearn.metrics"))
+        or home in _MODULES
     )
+
+
+def is_of_one_array(name: str) -> bool:
+    """Whether NumPy's function of this name takes an array to an array, or to its size."""
+    return name in ("len", "norm") or getattr(getattr(np, name, None), "nin", 0) == 1
 
 
 def admitted(value: Any) -> Any:

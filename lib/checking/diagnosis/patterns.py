@@ -14,9 +14,10 @@ Bound = dict[str, ast.expr]
 
 Fits = Callable[[str, ast.expr], bool]  # whether a letter may stand for an expression
 
-_LETTERS = frozenset("ABCDKMNPRUVW")
+_LETTERS = frozenset("ABCDFKMNPRUVW")
 _KINDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys("UV", lambda value: length(value) is not None),
+    "F": lambda value: length(value) is not None and getattr(value, "ndim", 1) == 1,
     "M": lambda value: isinstance(value, list) or getattr(value, "ndim", 0) > 1,
     "P": lambda value: (numbers := as_numbers(value)) is not None and bool(np.all(abs(numbers - 0.5) <= 0.5)),
     "R": lambda value: getattr(value, "ndim", 0) == 1 and len(np.unique(value)) < len(value),

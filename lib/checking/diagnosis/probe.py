@@ -1,5 +1,6 @@
 """Probe: give the reference other arguments, until it behaves as the answer does. This needs the source of neither."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -22,7 +23,7 @@ _MISTAKEN: list[tuple[str, Callable[[Any], Any]]] = [
 
 
 def with_other_arguments(right: Ask, problem: Arguments) -> Spoilt:
-    """Two arguments exchanged, or one number misread."""
+    """Two arguments exchanged, or one of them misread."""
 
     def exchanged(first: str, second: str, problem: Arguments) -> Outcome:
         return right(problem | {first: problem[second], second: problem[first]})
@@ -36,6 +37,12 @@ def with_other_arguments(right: Ask, problem: Arguments) -> Spoilt:
     for name in (name for name, value in problem.items() if isinstance(value, float)):
         for slip, change in _MISTAKEN:
             yield [Finding(slip, about=(name,))], partial(misread, name, change)
+    for name in (name for name, value in problem.items() if np.all(np.asarray(value) > 0)):
+        for power in (2, 0.5, -1):
+            yield (
+                [Finding("argument_power", about=(name,))],
+                partial(misread, name, partial(pow, exp=float(power))),
+            )
 
 
 def ignored_arguments(case: Case, right: Ask) -> list[str]:
@@ -66,7 +73,10 @@ def _counts(case: Case) -> list[str]:
 
 
 def later_steps(case: Case, yours: Ask, right: Ask) -> list[Finding]:
-    for name in _counts(case):
+    repeats = not case.reference or any(
+        isinstance(node, ast.For | ast.While) for node in ast.walk(case.reference.tree)
+    )
+    for name in _counts(case) if repeats else []:
         once, twice = ([problem | {name: steps} for problem in case.problems] for steps in (1, 2))
         if all(same(yours(p), right(p)) for p in once) and not any(same(yours(p), right(p)) for p in twice):
             return [Finding("later_steps")]

@@ -15,7 +15,7 @@ import numpy as np
 from lib.checking.diagnosis import harmless, rules, source
 from lib.checking.diagnosis.edits import Edit, Reach, Slot, slots
 from lib.checking.diagnosis.expressions import Vocabulary, expression_edits
-from lib.checking.diagnosis.patterns import Fits, by_values
+from lib.checking.diagnosis.patterns import Fits, as_call, by_values
 from lib.checking.diagnosis.statements import code_edits
 from lib.checking.guarding import Stopped, watched
 from lib.checking.notation.evaluating import Undefined, evaluate
@@ -131,6 +131,16 @@ class CodeProgram(Program):
             return cls(function, sample, like, by_name)
         except harmless.NotHarmless:
             return None
+
+    def borrow_functions(self, reference: "CodeProgram") -> None:
+        """No list of rules knows every function that an exercise needs, but its reference shows them."""
+        own, needed = self._called(), reference._called()
+        learnt = rules.for_functions(sorted(own), sorted(needed - own))
+        self._words = [replace(words, rules=words.rules + learnt) for words in self._words]
+
+    def _called(self) -> set[str]:
+        calls = (as_call(node) for node in ast.walk(self.tree))
+        return {name for name, arguments in calls if len(arguments) == 1 and harmless.is_of_one_array(name)}
 
     def edits(self, reach: Reach, mending: bool, among: Set[str] = frozenset()) -> Iterator[Edit]:
         fits = self._fits()

@@ -81,9 +81,9 @@ class Repair:
         distinct: dict[str, tuple[Edit, Reach, Outcome]] = {}
         for edit, reach, first in self._tried:
             if reach in SMALL and self._changes(first):
-                distinct.setdefault(
-                    fingerprint(first) if first else f"{edit.slip} {len(edit.changes)}", (edit, reach, first)
-                )
+                # Edits that only get past an error, or move a line, may agree so far and still differ.
+                kind = f"{edit.slip} {len(edit.changes)}" if not first or edit.slip in OF_PYTHON else ""
+                distinct.setdefault(fingerprint(first) + kind, (edit, reach, first))
         ranked = sorted(distinct.values(), key=lambda entry: -self._nearness(entry[2]))
         hopeful = [(edit, SMALL) for edit, _reach, first in ranked if self._nearness(first) > start][:3]
         others = [(edit, (Reach.ALTER,)) for edit, _reach, _first in sorted(ranked, key=_supposing)]
@@ -104,7 +104,12 @@ class Repair:
             edits: Iterable[Edit] = self.yours.edits(reach, mending=True, among=among)
             if reach == Reach.ALTER:  # An edit to the arithmetic can make up for a slip in another line.
                 edits = sorted(
-                    edits, key=lambda edit: (edit.slip in _TRIED_LAST, edit.slip not in PARTICULAR)
+                    edits,
+                    key=lambda edit: (
+                        edit.slip in _TRIED_LAST,
+                        edit.slip == "wrong_number",
+                        edit.slip not in PARTICULAR,
+                    ),
                 )
             elif self._unused and not among:  # What is missing is most likely what has not been used.
                 edits = sorted(
@@ -141,6 +146,8 @@ class Repair:
     def _pair(self, first: Edit, second: Edit) -> list[Finding]:
         """What the first edit leaves takes the exercise's own name and reply, if it has them."""
         if {first.slip, second.slip} <= REARRANGING - {"brackets"}:
+            return []
+        if first.slip == "wrong_part" and second.slip == "no_sum":  # A loop is rewritten with whole arrays.
             return []
         if first.slip == second.slip:
             return [self._finding(first)]

@@ -1,6 +1,6 @@
 """Slips as pairs of patterns. Read one way, a rule mends an answer. Read the other, it spoils the reference.
 
-A, B, C and D stand for any expression, U and V for arrays, M for a matrix, K for a whole number, N for a number
+A, B, C and D stand for any expression, U and V for arrays, F for a flat one, M for a matrix, K for a whole number, N for a number
 of rows, P for a share, R for an array with repeats and W for weights. Of two rules that explain an answer, the
 earlier is reported, so the more particular ones come first.
 """
@@ -37,6 +37,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("brackets", "A * (B + C)", "B + A * C"),
     ("reversed_subtraction", "B - A", "A - B"),
     ("minus_for_plus", "A - B", "A + B"),
+    ("exchanged", "A / B / (C / D)", "A / D / (C / B)"),
     ("upside_down", "A * C / B", "A * B / C"),
     ("upside_down", "B / A", "A / B"),
     ("doubled_for_squared", "A * 2", "A ** 2"),
@@ -63,7 +64,7 @@ IN_MATHEMATICS: list[Rule] = [
     ("no_sum", "V", "mean(V)"),
     ("extra_sum", "sum(V)", "V"),
     ("extra_sum", "mean(V)", "V"),
-    ("not_centred", "V", "V - mean(V)"),
+    ("not_centred", "F", "F - mean(F)"),
     ("extra_centring", "V - mean(V)", "V"),
     *_either_way("n_minus_one", "N", "N - 1"),
     *_either_way("complement", "P", "1 - P"),
@@ -174,6 +175,7 @@ IN_CODE: list[Rule] = [
     ("missing_function", "V", "diag(V)"),
     ("missing_function", "V", "len(V)"),
     ("repeated_values", "R", "unique(R)"),
+    *[("distinct_values", f"{name}(A)", "A") for name in ("set", "unique")],
     ("missing_function", "K", "range(K)"),
     ("whole_for_part", "V", "V[0]"),
     ("whole_for_part", "V", "V[-1]"),
@@ -191,6 +193,15 @@ IN_CODE: list[Rule] = [
     ("extra_factor", "U @ V", "V"),
     ("extra_factor", "V @ U", "V"),
 ]
+
+
+def for_functions(written: list[str], needed: list[str]) -> list[Rule]:
+    """Rules for the functions that the reference calls and the answer does not, where there are none already."""
+    known = {(old, new) for _slip, old, new in IN_CODE}
+    learnt = [("wrong_function", f"{old}(A)", f"{new}(A)") for old in written for new in needed]
+    learnt += [("missing_function", "A", f"{new}(A)") for new in needed]
+    return [rule for rule in learnt if rule[1:] not in known]
+
 
 # These throw a part away, or alter it at random. With a second slip beside them they could explain anything.
 SWEEPING = {

@@ -117,6 +117,8 @@ def _rewritten(
                 yield "overwrites_total", ast.AugAssign(target, ast.Sub(), value)
             for name in (name for name in variables if name not in set_once):
                 yield "result_unused", ast.Assign([target, ast.Name(name, ast.Store())], value)
+        case ast.Assign([ast.Subscript() as target], value):
+            yield "missing_term", ast.AugAssign(target, ast.Add(), value)
         case ast.AugAssign(target, op, value):
             yield "accumulates", ast.Assign([target], value)
             for slip, other in _OTHER_OPERATORS.get(type(op), []):

@@ -11,7 +11,7 @@ import numpy as np
 
 from lib.checking.diagnosis.budget import Budget
 from lib.checking.diagnosis.case import Case, Finding, Results
-from lib.checking.diagnosis.edits import Edit, Slot, slots
+from lib.checking.diagnosis.edits import Edit, Slot, names_in, slots
 from lib.checking.diagnosis.programs import HOLE, Place, Program
 from lib.checking.values import as_numbers, entries, outcome, same
 
@@ -103,4 +103,17 @@ def _origin(part: Any, tree: ast.AST) -> ast.AST:
     uses = [
         node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == getattr(last, "id", "")
     ]
-    return last if len({node.lineno for node in uses if node.lineno > last.lineno}) == 1 else part
+    if len({node.lineno for node in uses if node.lineno > last.lineno}) != 1:
+        return part
+    # What a loop builds up may have been spoilt by any of its lines.
+    loops = (
+        node for node in ast.walk(tree) if isinstance(node, ast.For | ast.While) and last in ast.walk(node)
+    )
+    return next((loop for loop in loops if _is_fed_by(loop, last)), last)
+
+
+def _is_fed_by(loop: ast.For | ast.While, name: ast.Name) -> bool:
+    """Whether the line that holds `name` reads what another line of the loop has stored."""
+    own = [line for line in loop.body if name in ast.walk(line)]
+    stored = {each for line in loop.body if line not in own for each in names_in(line, ast.Store)}
+    return any(stored.intersection(names_in(line, ast.Load)) for line in own)

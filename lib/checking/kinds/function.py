@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
-
 from lib.checking.bytecode import is_edited, uses
 from lib.checking.diagnosis.case import Finding, has_numbers
 from lib.checking.diagnosis.programs import Place
@@ -14,6 +12,7 @@ from lib.checking.diagnosis.reply import reply
 from lib.checking.diagnosis.search import beside_the_error, diagnose, located
 from lib.checking.guarding import contained
 from lib.checking.kinds import Form
+from lib.checking.problems import MakeProblem, further_problems, problems, varied_problems
 from lib.checking.running import Call, quote_line, refuse_non_function
 from lib.checking.script import Script
 from lib.checking.slips import SLIPS
@@ -24,9 +23,7 @@ from lib.checking.verdict import Verdict
 from lib.language import N_, _
 
 Forms = Implementation | Sequence[Implementation]  # several, when there is more than one way to be so
-MakeProblem = Callable[[np.random.Generator, int], Arguments]  # from a generator and a number of rows
 
-SIZES = (4, 7, 12, 31)
 SLOW_SECONDS = 0.1  # An answer that takes longer is tried on no further problems.
 
 
@@ -51,7 +48,7 @@ class Function:
 
     @cached_property
     def problems(self) -> list[Arguments]:
-        return _problems(self.problem)
+        return varied_problems(self.problem)
 
     def needs_sentences(self, script: Script) -> list[str]:
         return [
@@ -105,9 +102,7 @@ class Function:
     @cached_property
     def _more_trials(self) -> Trials:
         """A diagnosis tries thousands of edits, and on a few problems one may take the right branches by luck."""
-        drawn = (
-            self.problem(np.random.default_rng([rows, seed]), rows) for seed in (1, 2) for rows in SIZES[:3]
-        )
+        drawn = further_problems(self.problem)
         more = [each for each in drawn if has_numbers(self._trials.outcome(self._trials.right[0], each))]
         return replace(self._trials, problems=self.problems + more)
 
@@ -116,16 +111,20 @@ class Function:
         return [
             (name, Trials([arguments], _each(self.right)))
             for name, problem in self.traps.items()
-            for arguments in _problems(problem)
+            for arguments in problems(problem)
         ]
 
     def _on_traps(self, answer: Implementation, script: Script) -> Verdict:
         for name, trap in self._traps:
             [attempt] = calls = trap.calls(answer)
-            if not any(agree(calls, models) for models in trap.right_calls):
-                finding = Finding(name, is_listed=name in script.mistakes)
-                finding = finding if attempt.error else _located(finding, trap, calls)
-                return reply([finding], script, [describe(attempt, with_error=True)])
+            if any(agree(calls, models) for models in trap.right_calls):
+                continue
+            findings = [Finding(name, is_listed=name in script.mistakes)]
+            trials = replace(trap, problems=trap.problems + self.problems)
+            if not attempt.error:
+                calls = trials.calls(answer, calls)
+                findings = [_located(findings[0], trials, calls)]
+            return reply(findings, script, [describe(attempt, with_error=True)])
         return script.praise()
 
     def _diagnose(self, calls: list[Call]) -> list[Finding]:
@@ -160,19 +159,13 @@ class Function:
                     ):
                         return Verdict("wrong", script.properties[name], detail=describe(attempt))
         sentence = (
-            _(
-                "Your function is right on some tests, but not on the one below. What does it assume about its input?"
-            )
+            _(SLIPS["special_case"])
             if len(failing) < len(calls)
             else _(
                 "The result is not right on the case below. Work that case by hand, and print each step to compare."
             )
         )
         return Verdict("wrong", sentence, detail=describe(failing[0]))
-
-
-def _problems(problem: MakeProblem) -> list[Arguments]:
-    return [problem(np.random.default_rng(rows), rows) for rows in SIZES]
 
 
 def _each(forms: Forms) -> Sequence[Implementation]:
