@@ -30,6 +30,7 @@ sheet.add(
             "bare_sum": lambda **g: (errors(**g).sum(), 6 * loss(**g)),
             "squares_the_sum": lambda **g: (errors(**g).sum(), errors(**g).sum() ** 2 / 6),
             "no_intercept": lambda w, b, x, y: (errors(w, 0, x, y).sum(), loss(w, 0, x, y)),
+            "sizes_added": lambda **g: (abs(errors(**g)).sum(), loss(**g)),
         },
     ),
 )

@@ -20,6 +20,7 @@ sheet.add(
             "wrong_way": lambda a, y: y * (a @ y) / (y @ y),
             "scales_y": lambda a, y: y * (a @ y) / (a @ a),
             "residual": lambda a, y: y - a * (a @ y) / (a @ a),
+            "unit_vector_too": lambda a, y: a * (a @ y) / (a @ a) ** 1.5,
         },
     ),
 )

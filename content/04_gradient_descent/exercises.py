@@ -39,6 +39,9 @@ sheet.add(
             "one_at_a_time": slope_first,
             "only_gradient": lambda w, b, eta, **g: np.subtract((w, b), step(w, b, **g, eta=1)),
             "no_x": lambda w, b, **g: np.add((w, b), step(w, b, **g)[1] - b),
+            "product_of_means": lambda w, b, x, **g: np.add(
+                (w, b), (step(w, b, x, **g)[1] - b) * np.array([x.mean(), 1])
+            ),
         },
     ),
 )

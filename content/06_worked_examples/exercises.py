@@ -48,6 +48,7 @@ sheet.add(
             "end_points": lambda x, y: through_means((y[-1] - y[0]) / (x[-1] - x[0]), x, y),
             "mean_for_intercept": lambda x, y: (slope(x, y), y.mean()),
             "intercept_sign": lambda x, y: (slope(x, y), y.mean() + slope(x, y) * x.mean()),
+            "ratio_of_means": lambda x, y: (y.mean() / x.mean(), 0),
         },
     ),
 )

@@ -74,6 +74,11 @@ sheet.add(
             "product_only": lambda b, hour, working, both: (b + hour + working + both, both),
             "no_product": lambda b, hour, working, both: (b + hour + working, working),
             "no_intercept": lambda b, hour, working, both: (hour + working + both, working + both),
+            "against_midnight": lambda b, hour, working, both: (
+                b + hour + working + both,
+                hour + working + both,
+            ),
+            "product_alone": lambda b, hour, working, both: (b + hour + both, both),
         },
     ),
 )

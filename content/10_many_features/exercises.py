@@ -143,13 +143,20 @@ sheet.add(
 
 sheet.add("walnut_reply", "core", kit.Written())
 
+
+def there_and_back(mark: float, rho: float) -> tuple[float, float]:
+    """In the steps that are taken on paper, since a diagnosis looks for a slip in one of them."""
+    second = 70 + rho * (5 / 10) * (mark - 60)
+    return second, 60 + rho * (10 / 5) * (second - 70)
+
+
 sheet.add(
     "there_and_back",
     "core",
     kit.ByHand(
         given={"mark": 80, "rho": 0.6},
         fresh=lambda rng: {"mark": rng.choice([30, 35, 40, 85, 90]), "rho": rng.choice([0.4, 0.5, 0.7, 0.8])},
-        right=lambda mark, rho: (70 + rho * (mark - 60) / 2, 60 + rho**2 * (mark - 60)),
+        right=there_and_back,
         mistakes={
             "same_line": lambda mark, rho: (70 + rho * (mark - 60) / 2, mark),
             "no_regression": lambda mark, rho: (70 + (mark - 60) / 2, mark),

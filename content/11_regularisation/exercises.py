@@ -28,6 +28,7 @@ sheet.add(
             "no_noise": lambda mean, noise, n, c: parts((1 - c) * mean, c**2 * noise / n, 0),
             "c_not_squared": lambda mean, noise, n, c: parts((1 - c) * mean, c * noise / n, noise),
             "one_value": lambda mean, noise, n, c: parts((1 - c) * mean, c**2 * noise, noise),
+            "noise_of_a_mean": lambda mean, noise, n, c: parts((1 - c) * mean, c**2 * noise / n, noise / n),
         },
     ),
 )
@@ -50,6 +51,7 @@ sheet.add(
             "ridge": lambda w, strength: w / (1 + strength),
             "always_subtracts": lambda w, strength: w - strength,
             "never_negative": lambda w, strength: np.maximum(0, w - strength),
+            "negative_grows": lambda w, strength: (w - strength) * (np.abs(w) > strength),
         },
     ),
 )

@@ -547,6 +547,8 @@ def test_code_with_no_source_is_diagnosed_by_its_results(exercise_id, body, mist
         ("normal_by_hand", "1, 7, 21, 9, 63", "one_for_n+product_of_sums"),
         ("normal_by_hand", "3, 7, 49, 9, 63", "product_of_sums+squares_the_sum"),
         ("where_it_lands", "8, 10", "missing_divisor"),
+        ("shadow_by_hand", "2, 2, 2", "missing_factor"),
+        ("there_and_back", "66, 55.2", "wrong_variable"),
         ("projection_matrix", "X inv(X^T X)", "missing_factor"),
         ("attenuation", "w s^2 / t^2", "missing_term"),
         ("attenuation", "w - t^2", "ignores_argument"),

@@ -52,6 +52,7 @@ OTHER_FORMULAS = {
 
 WRONG_TEXT = {
     "loss_by_hand": {
+        "sizes_added": "6, 7/3",
         "backwards": "4, 7/3",
         "no_half": "-4, 14/3",
         "sum_for_mean": "-4, 7",

@@ -55,6 +55,7 @@ WRONG_TEXT = {
         "orthonormal": "2XX' - I",
     },
     "shadow_by_hand": {
+        "unit_vector_too": "2/3, 4/3, 4/3",
         "scales_y": "8, 2, 12",
         "not_divided": "18, 36, 36",
         "length_not_squared": "6, 12, 12",

@@ -74,6 +74,7 @@ OTHER_FORMULAS = {
 
 WRONG_TEXT = {
     "step_by_hand": {
+        "product_of_means": "1.6, 0.3",
         "no_x": "1.3, .3",
         "only_gradient": "-7, -3",
         "climbs": ".3, -.3",

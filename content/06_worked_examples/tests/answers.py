@@ -45,6 +45,7 @@ OTHER_FORMULAS = {
 
 WRONG_TEXT = {
     "line_by_hand": {
+        "ratio_of_means": "2, 0",
         "not_centred": "45/26, 4 - 90/26",
         "x_on_y": "13/26, 3",
         "end_points": "7/4, 1/2",

@@ -40,6 +40,8 @@ WRONG_CODE = {
 
 WRONG_TEXT = {
     "read_interaction": {
+        "product_alone": "320, 240",
+        "against_midnight": "300, 270",
         "main_weight_only": "300, -20",
         "product_only": "300, 240",
         "no_product": "60, -20",

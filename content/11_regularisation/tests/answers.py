@@ -24,11 +24,13 @@ OTHER_FORMULAS = {"best_strength": ["(σ/w)²/n", r"\frac{\sigma^2}{n w^2}"]}
 
 WRONG_TEXT = {
     "shrunken_mean": {
+        "noise_of_a_mean": "2.25, 1, 7.25",
         "no_noise": "9/4, 1, 13/4",
         "c_not_squared": "2.25, 2, 20.25",
         "one_value": "2.25, 4, 22.25",
     },
     "lasso_by_hand": {
+        "negative_grows": "3, 0, -5",
         "never_negative": "3, 0, 0",
         "always_subtracts": "3, -3.5, -5",
         "hard_threshold": "5, 0, -3",

@@ -57,6 +57,7 @@ def expression_edits(
     if reach == Reach.ALTER:
         yield from moved_brackets(places)
         yield from _other_constants(tree, places)
+        yield from _other_given_numbers(places)
 
 
 def _with_repeats(edits: list[Edit], old: str, reach: Reach) -> Iterator[Edit]:
@@ -250,6 +251,20 @@ def _other_constants(tree: ast.AST, places: Places) -> Iterator[Edit]:
     for edits in {tuple(map(id, edits)): edits for edits in shifted.values()}.values():
         if len(edits) > 1:
             yield together(edits[::-1])
+
+
+def _other_given_numbers(places: Places) -> Iterator[Edit]:
+    """A number above 2 is usually one that the question gives, and can be taken for another like a variable."""
+    given = [
+        (slot, node.value)
+        for slot, node in places
+        if isinstance(slot.parent, ast.BinOp)
+        and isinstance(node, ast.Constant)
+        and cast(float, node.value) > 2
+    ]
+    for (slot, number), other in product(given, {number for _slot, number in given}):
+        if other != number:
+            yield Edit("wrong_variable", slot.parent, [(slot, ast.Constant(other))])
 
 
 def _in_place_of(number: Any, slot: Slot, is_index: bool) -> list[tuple[str, Any]]:

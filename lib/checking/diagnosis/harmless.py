@@ -64,7 +64,7 @@ _MATHEMATICS = """
     standard_errors std stdev sum swapaxes T take take_along_axis theta tolist trace transform
     transpose tril tril_indices_from triu triu_indices_from union1d unique values var variance vdot vectorize
     vsplit vstack where zeros_like Standardiser
-    Counter deepcopy defaultdict errstate mean_absolute_error mean_squared_error r2_score root_mean_squared_error
+    deepcopy defaultdict errstate mean_absolute_error mean_squared_error r2_score root_mean_squared_error Counter
 """
 _UFUNCS = [name for name, value in vars(np).items() if isinstance(value, np.ufunc)]
 _ATTRIBUTES = {*_SIZED, *_UFUNCS, *np.linalg.__all__, *_MATHEMATICS.split()}

@@ -138,6 +138,7 @@ def _believed(
     rivals = []
     for findings, run in Budget(SECONDS).within(spoilt):
         result = _flat(run(problem))
+        result = np.resize(result, given.shape) if result.size == 1 else result  # typed into every box
         if result.shape == given.shape and np.all((np.abs(result - given) <= _slack(given)) | is_wrong):
             rivals.append(result)
             if agrees(given, result):
