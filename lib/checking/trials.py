@@ -7,7 +7,8 @@ from typing import Any
 
 from lib.checking.bytecode import unread
 from lib.checking.diagnosis.case import Case, Results
-from lib.checking.diagnosis.programs import CodeProgram, Program
+from lib.checking.diagnosis.code_program import CodeProgram
+from lib.checking.diagnosis.programs import Program
 from lib.checking.running import Call, call, steps
 from lib.checking.values import Arguments, Outcome, outcome, same
 

@@ -11,8 +11,8 @@ from benchmarks.diagnosis import run_cell
 from lib import kit
 from lib.checking.catalogue import find
 from lib.checking.diagnosis import fit, harmless, rules, search
+from lib.checking.diagnosis.code_program import CodeProgram
 from lib.checking.diagnosis.edits import Reach
-from lib.checking.diagnosis.programs import CodeProgram
 from lib.checking.script import Script
 from lib.checking.slips import SLIPS, meaning
 from lib.course.folder import CourseError

@@ -9,7 +9,7 @@ import pytest
 
 import lib
 from lib.checking.catalogue import find
-from lib.checking.diagnosis.programs import CodeProgram
+from lib.checking.diagnosis.code_program import CodeProgram
 from lib.checking.running import call
 from tests.checking.answers import in_a_cell
 

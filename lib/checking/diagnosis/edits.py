@@ -27,6 +27,14 @@ class Slot:
     field: str
     index: int | None = None
 
+    @property
+    def is_a_position(self) -> bool:
+        return self.field in ("slice", "lower", "upper") or as_call(self.parent)[0] == "range"
+
+    @property
+    def is_an_exponent(self) -> bool:
+        return isinstance(getattr(self.parent, "op", None), ast.Pow) and self.field == "right"
+
     def get(self) -> Any:
         held = getattr(self.parent, self.field)
         return held if self.index is None else held[self.index]

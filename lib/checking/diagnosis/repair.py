@@ -157,9 +157,7 @@ class Repair:
             run = self.yours.compiled()
             name = self.case.listed_as(run, run(self.case.problems[0]))
         # Only what the learner wrote is quoted, and never what the first edit made of it.
-        left = self._finding(
-            second if second.part in ast.walk(self.yours.tree) else replace(second, part=first.part)
-        )
+        left = self._finding(replace(second, part=first.part) if second.part in _built_by(first) else second)
         return [self._finding(first), replace(left, slip=name, is_listed=True) if name else left]
 
     def _nearness(self, result: Outcome) -> float:
@@ -199,15 +197,17 @@ def _wraps_one_use(edit: Edit) -> bool:
 
 def _is_one_rewrite(first: Edit, second: Edit) -> bool:
     """Two edits to one spot can turn it into nearly anything, and then neither is a slip that was made."""
-    written = _parts(first.part)
-    built = {
-        node for _slot, new in first.changes if isinstance(new, ast.AST) for node in _parts(new)
-    } - written
+    written, built = _parts(first.part), _built_by(first)
     slips = {first.slip, second.slip}
     if second.part in built:
         return not slips <= LOSSLESS | SCALING
     overlap = (written | built) & _parts(second.part)
     return bool(overlap) and (slips <= SWEEPING | REARRANGING or "wrong_part" in slips)
+
+
+def _built_by(edit: Edit) -> set[ast.AST]:
+    new = (tree for _slot, tree in edit.changes if isinstance(tree, ast.AST))
+    return {node for tree in new for node in _parts(tree)} - _parts(edit.part)
 
 
 def _parts(tree: ast.AST) -> set[ast.AST]:

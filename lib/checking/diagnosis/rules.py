@@ -164,6 +164,7 @@ IN_CODE: list[Rule] = [
     ("wrong_part", "A[:-1]", "A[1:]"),
     ("swapped", "V[::-1]", "V"),
     ("off_by_one", "range(A, B)", "range(A - 1, B - 1)"),
+    ("off_by_one", "range(A)", "range(1, A + 1)"),
     ("empty_loop", "range(A, B)", "range(A, B, -1)"),
     ("loop_direction", "range(A)", "range(A)[::-1]"),
     *_either_way("off_by_one", "range(1, A)", "range(A)"),

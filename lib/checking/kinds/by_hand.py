@@ -11,7 +11,8 @@ import numpy as np
 
 from lib.checking.diagnosis import paper
 from lib.checking.diagnosis.case import Finding
-from lib.checking.diagnosis.programs import CodeProgram, Program
+from lib.checking.diagnosis.code_program import CodeProgram
+from lib.checking.diagnosis.programs import Program
 from lib.checking.diagnosis.reply import reply
 from lib.checking.guarding import contained
 from lib.checking.kinds import Form
