@@ -6,6 +6,7 @@ language; a label such as "Total" only lowers the evidence that is needed. Rows 
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from itertools import count
 
@@ -23,7 +24,8 @@ STATISTIC = re.compile(
 )
 NOTE = re.compile(r"[#*`※(（©]|.*\D[:：]")
 TAIL = 6  # the most summary rows in one run
-LONGEST_GROUP = 5000  # rows above a subtotal
+LONGEST_GROUP = 5000  # rows beside a subtotal
+FEW_VALUES = 10  # A table of so few different numbers adds up here and there by chance.
 
 
 @dataclass
@@ -57,7 +59,7 @@ class Rows:
         notes = self._notes()
         self.size -= len(notes)
         with np.errstate(all="ignore"):
-            found = self._subtotals()
+            found = self._subtotals() or self._subtotals_above()
             while more := self._grand_totals(found):
                 found += more
         if self.size - 1 not in found:
@@ -101,7 +103,19 @@ class Rows:
             groups += len(group.rows) > 1
             found += range(row, start)
         is_throughout = groups > 1 and start >= self.size - TAIL and bool(self.texts)
+        is_throughout = is_throughout and len(np.unique(self.values(slice(0, self.size)))) > FEW_VALUES
         return [row for row in found if is_throughout or self._is_labelled(row)]
+
+    def _subtotals_above(self) -> list[int]:
+        """A pivot table puts each subtotal over its group, and may end with a grand total."""
+        for last in (self.size - 1, self.size - 2) if self.texts and self.size > 4 else ():
+            upturned = copy(self)
+            upturned.size = last + 1
+            upturned.numbers = [column[last::-1] for column in self.numbers]
+            upturned.texts = [column[last::-1] for column in self.texts]
+            if len(found := upturned._subtotals()) > 1:
+                return [last - row for row in found]
+        return []
 
     def _candidates(self, start: int) -> Iterator[int]:
         """A quick first look, at the next few rows and then further."""

@@ -71,6 +71,17 @@ def test_subtotals_are_left_out(label, grand):
     pd.testing.assert_frame_equal(found, table, check_dtype=False)
 
 
+@pytest.mark.parametrize("label", ["District {} total", "District {}"])
+@pytest.mark.parametrize("grand", ["{}", "{}{total}", "{total}{}"])
+def test_subtotals_above_their_groups_are_left_out(label, grand):
+    table = flats()
+    groups = (table[start : start + 4] for start in (0, 4, 8))
+    body = "".join(summary(group, label.format(i)) + lines(group) for i, group in enumerate(groups))
+    with pytest.warns(TableWarning, match="District 2"):
+        found = read(grand.format(body, total=summary(table, "Insgesamt")))
+    pd.testing.assert_frame_equal(found, table, check_dtype=False)
+
+
 def test_a_total_on_top_is_left_out():
     with pytest.warns(TableWarning, match="by row: 2 .'全国'"):
         assert len(read(summary(flats(), "全国") + lines(flats()))) == 12
@@ -105,6 +116,14 @@ def test_a_bare_row_that_may_add_up_by_chance_is_asked_about():
 )
 def test_observations_stay(body):
     assert len(read(body)) == body.count("\n")
+
+
+@pytest.mark.parametrize(
+    "scores", [(0, 1, 0, 1, 1, 2, 0, 0, 3), (1, 1, 0, 3, 0, 0, 3, 3, 3, 2), (0, 2, 2, 1, 2, 3)]
+)
+def test_scores_that_add_up_by_chance_are_not_subtotals(scores):
+    body = "".join(f"pupil {i},{score}\n" for i, score in enumerate(scores))
+    assert len(read_table(io.StringIO("name,score\n" + body))) == len(scores)
 
 
 def test_small_tables_of_small_numbers_lose_no_row():
