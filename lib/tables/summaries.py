@@ -108,7 +108,7 @@ class Rows:
 
     def _subtotals_above(self) -> list[int]:
         """A pivot table puts each subtotal over its group, and may end with a grand total."""
-        for last in (self.size - 1, self.size - 2) if self.texts and self.size > 4 else ():
+        for last in (self.size - 1, self.size - 2) if self.texts and 4 < self.size <= LONGEST_GROUP else ():
             upturned = copy(self)
             upturned.size = last + 1
             upturned.numbers = [column[last::-1] for column in self.numbers]

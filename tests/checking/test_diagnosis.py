@@ -331,6 +331,7 @@ def test_a_wrong_test_of_the_loss_is_refused_at_its_line(test, line):
     [
         ("eta /= 2", "eta *= 2", "wrong_operator"),
         ("eta /= 2", "eta //= 2", "floor_division"),
+        ("theta - eta", "theta + eta", "plus_for_minus"),
         ("return theta", "return theta, eta", "extra_entries"),
         ("eta /= 2\n    else:\n    ", "eta /= 2\n        break\n", "leaves_loop"),
         ("        theta = trial", "        pass\n    theta = trial", "moves_anyway"),

@@ -35,11 +35,11 @@ def located(case: Case, finding: Finding) -> Finding:
     case = case.failing_first()
     with muted():
         found = Repair(case, case.yours).with_one_edit(Budget(SECONDS), *Reach) if case.yours else []
-        if found and finding.slip == "special_case":  # which names no cause
-            return found[0]
-        # The learner may well have had the right idea, and a function that does nothing may have any fault.
-        if found and (found[0].slip in OF_PYTHON or not case.shows_work(case.given[0])):
+        does_nothing = has_numbers(case.given[0]) and not case.shows_work(case.given[0])
+        if found and found[0].slip in OF_PYTHON:  # The learner may well have had the right idea.
             finding = replace(finding, remark=f"{finding.remark} {_(SLIPS[found[0].slip])}".lstrip())
+        elif found and (does_nothing or finding.slip == "special_case"):  # Such results show no cause.
+            return found[0]
         return _with_line(case, finding, found[0].place if found else _faulty_part(case)[0])
 
 
