@@ -123,6 +123,7 @@ sheet.add(
                 lambda X, y: standard_errors(X, y)[1:3] @ [1, -1],
                 lambda X, y: abs(standard_errors(X, y)[1:3] @ [1, -1]),
             ],
+            "adds_errors": lambda X, y: standard_errors(X, y)[1:3].sum(),
             "divides_by_n": lambda X, y: difference_error(X, y) * np.sqrt(1 - X.shape[1] / len(y)),
         },
     ),

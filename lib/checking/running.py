@@ -41,6 +41,7 @@ _CAUSES = {
     "not_invertible": r"Singular matrix",
     "shapes_clash": r"broadcast|matmul: Input operand|not aligned|must match exactly|same number of dim|ncompatible dim",
     "bad_index": r"^(IndexError|numpy.exceptions.AxisError)",
+    "no_such_column": r"^KeyError",
     "wrong_unpacking": r"values to unpack|cannot unpack",
     "list_arithmetic": r"unsupported operand.*'(list|tuple)'|can't multiply sequence|can only concatenate",
     "bad_call": r"positional argument|keyword argument|Cannot interpret .* as a data type|interpreted as an integer",

@@ -230,6 +230,9 @@ SLIPS = {
     "no_such_attribute": N_(
         "The name after the dot does not exist on that kind of value. Check its spelling and the type."
     ),
+    "no_such_column": N_(
+        "A table or a dictionary has nothing under that name. Print its `.keys()`, and check the spelling."
+    ),
     "not_a_function": N_("Round brackets after a value call it. Is a `*` missing, or should they be square?"),
     "missing_call": N_("A function is named but not called. It needs round brackets."),
     "array_as_condition": N_("`if`, `max` and `and` need one value, and are given a whole array."),

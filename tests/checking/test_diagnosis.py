@@ -118,6 +118,19 @@ def time_enough(monkeypatch):
             "wrong_step",
             "guess =",
         ),
+        (
+            "rescale",
+            "low = train.min(0)\nreturn (train - low) / train.std(0), (test - low) / train.std(0)",
+            "wrong_step",
+            "train.std",
+        ),
+        ("back_substitute", "return R.T @ Q.T @ y", "extra_transpose+multiplies_by_r", "R.T"),
+        (
+            "loss",
+            "rows = pd.DataFrame({'x': x, 'y': y})\nreturn ((rows['Y'] - w * x - b) ** 2).mean() / 2",
+            "no_such_column",
+            "'Y'",
+        ),
         ("loss", "return mean((y - w * x - b) ** 2) / 2", "undefined_name", "mean("),
         (
             "loss",

@@ -16,6 +16,7 @@ WRONG_CODE = {
         "ignores_covariance": (" - 2 * covariance[1, 2]", ""),
         "error_of_the_sum": ("- 2 *", "+ 2 *"),
         "covariance_once": ("- 2 *", "-"),
+        "adds_errors": "return sum(lib.fit(X[:, 1:], y).standard_errors[1:3])",
         "subtracts_errors": "e = lib.fit(X[:, 1:], y).standard_errors; return e[1] - e[2]",
         "divides_by_n": ("(rows - columns)", "rows"),
     },

@@ -85,6 +85,8 @@ def _by_rule(slip: str, old: str, new: str, places: Places, words: Vocabulary, f
         bound: dict[str, ast.expr] = {}
         if (_is_bare(old) and _is_pointless(slip, slot)) or not matches(wanted, node, bound, fits):
             continue
+        if slip == "no_transpose" and getattr(bound.get("A") or bound["M"], "attr", "") == "T":
+            continue  # A second transpose takes away one too many.
         dropped = next((bound[name] for name in known - used), None)
         name, part = _in_context(slip, slot)
         for chosen in product(*choices):

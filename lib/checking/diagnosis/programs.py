@@ -49,11 +49,6 @@ class Program(ABC):
     def values_at(self, places: Iterable[Slot], problem: Arguments) -> dict[ast.AST, list[Any]]:
         """What each of those parts comes to, each time that it is reached."""
 
-    def value_at(self, slot: Slot, problem: Arguments) -> Any:
-        """None if that part has no single value."""
-        [values] = self.values_at([slot], problem).values()
-        return values[0] if len(values) == 1 else None
-
     def _around(self, part: ast.AST) -> ast.expr | None:
         if not isinstance(part, ast.Name | ast.Constant):
             return None
@@ -78,8 +73,8 @@ class FormulaProgram(Program):
 
     def compiled(self) -> Run:
         def run(problem: Arguments, hole: Any = None) -> Outcome:
-            value = self.value_at(Slot(self.tree, "body"), problem | {HOLE: hole})
-            return None if value is None else [value.squeeze()]
+            [values] = self.values_at([Slot(self.tree, "body")], problem | {HOLE: hole}).values()
+            return [values[0].squeeze()] if values else None
 
         return run
 

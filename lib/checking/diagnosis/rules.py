@@ -213,7 +213,16 @@ SWEEPING = {
 LOSSLESS = {
     *("factor_of_two", "factor_of_n", "n_minus_one", "sum_for_mean", "mean_for_sum", "no_root", "no_square"),
     *("reversed_subtraction", "plus_for_minus", "minus_for_plus", "swapped", "transposed"),
-    *("no_axis", "no_transpose", "entrywise", "caret", "max_of_array", "no_return", "overwrites_total"),
+    *(
+        "no_axis",
+        "no_transpose",
+        "extra_transpose",
+        "entrywise",
+        "caret",
+        "max_of_array",
+        "no_return",
+        "overwrites_total",
+    ),
 }
 SCALING = {"lost_minus", "factor_of_two", "factor_of_n", "missing_divisor"}  # the same anywhere in a product
 SELECTING = {"column_for_vector", "vector_for_column", "whole_for_part", "swapped", "no_diagonal"}

@@ -4,44 +4,36 @@ If the whole is then right, the fault lies in that part, whatever it is.
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from lib.checking.diagnosis.budget import Budget
-from lib.checking.diagnosis.case import Case, Finding, Results
+from lib.checking.diagnosis.case import Case, Finding, Results, mark
 from lib.checking.diagnosis.edits import Edit, Slot, names_in, slots
 from lib.checking.diagnosis.programs import HOLE, Place, Program
 from lib.checking.values import as_numbers, entries, outcome, same
 
 
-def with_hole(slot: Slot) -> Edit:
-    return Edit("wrong_step", slot.get(), [(slot, ast.Name(HOLE, ast.Load()))])
+def with_hole(*places: Slot) -> Edit:
+    return Edit("wrong_step", places[0].get(), [(slot, ast.Name(HOLE, ast.Load())) for slot in places])
 
 
 def faulty_parts(
     case: Case, yours: Program, reference: Program, budget: Budget
 ) -> Iterator[tuple[Place, bool]]:
     """Each part for which a value mends the answer, and whether that clears the rest of the code."""
-    donors = []
-    for donor in budget.share(0.5).within(slots(reference.tree)):
-        value = reference.value_at(donor, case.problems[0])
-        if value is not None and not same(outcome(value, value), case.wanted[0][0]):
-            donors.append((donor, value))
+    donors = _donors(case, reference)
 
-    def mending(slot: Slot) -> list[Any]:
-        with with_hole(slot).made():
+    def mending(*alike: Slot) -> list[Any]:
+        with with_hole(*alike).made():
             run = yours.compiled()
-            return [
-                value
-                for donor, value in donors
-                if same(run(case.problems[0], value), case.wanted[0][0])
-                and all(
-                    same(run(problem, reference.value_at(donor, problem)), wanted)
-                    for problem, wanted in zip(case.problems, case.wanted[0], strict=True)
-                )
-            ]
+            fitting = (
+                each for each in donors if all(map(same, map(run, case.problems, each), case.wanted[0]))
+            )
+            return [values[0] for values in fitting]
 
     # Earlier lines and smaller parts first: what is computed from a faulty part is faulty too.
     places = list(slots(yours.tree))[::-1]
@@ -53,6 +45,38 @@ def faulty_parts(
             )
             part = slot.parent if has_rival else _origin(slot.get(), yours.tree)
             yield yours.place(part), _clears_the_rest(own, values)
+    repeated = defaultdict(list)  # What is done to one table is often written out again for another.
+    for slot in (slot for slot in places if isinstance(slot.get(), ast.Call | ast.BinOp)):
+        repeated[ast.dump(slot.get())].append(slot)
+    for alike in budget.within(repeated.values()):
+        if len(alike) > 1 and (values := mending(*alike)):
+            part = alike[0].get()
+            yield (
+                yours.place(part),
+                _clears_the_rest(yours.values_at(alike[:1], case.problems[0])[part], values),
+            )
+
+
+def _donors(case: Case, reference: Program) -> list[list[Any]]:
+    """For each different step of the reference, its value on each problem. The result itself would mend anything."""
+    places = list(slots(reference.tree))
+    seen = [reference.values_at(places, problem) for problem in case.problems]
+    donors = {}
+    for slot in places:
+        values = [_steady(each[slot.get()]) for each in seen]
+        if all(value is not None for value in values) and not same(
+            outcome(values[0], values[0]), case.wanted[0][0]
+        ):
+            donors[mark(values[0]), mark(values[-1]), getattr(values[0], "shape", ()), type(values[0])] = (
+                values
+            )
+    return list(donors.values())
+
+
+def _steady(values: list[Any]) -> Any:
+    """None unless a part has the same value each time that it is reached."""
+    is_steady = all(same(outcome(value, None), outcome(values[0], None)) for value in values[1:])
+    return values[0] if values and is_steady else None
 
 
 def stops_short(case: Case, reference: Program) -> bool:

@@ -43,12 +43,17 @@ def other_variables(places: Places, words: Vocabulary, fits: Fits) -> Iterator[E
                 if name != node.id
             ]
         )
-    for (slot, node), name in product(places, words.variables):
-        if isinstance(node, ast.Constant) and not slot.is_an_exponent:
-            if isinstance(slot.parent, ast.BinOp | ast.Call | ast.Compare):
-                yield Edit("wrong_number", slot.parent, [(slot, variable(name))])
-            elif slot.field in ("slice", "elts") and fits("K", variable(name)):
-                yield Edit("wrong_part", node, [(slot, variable(name))])
+    written = [
+        (slot, node) for slot, node in places if isinstance(node, ast.Constant) and not slot.is_an_exponent
+    ]
+    for (slot, _node), name in product(written, words.variables):
+        if isinstance(slot.parent, ast.BinOp | ast.Call | ast.Compare):
+            yield Edit("wrong_number", slot.parent, [(slot, variable(name))])
+    indices = [(slot, node) for slot, node in written if slot.field in ("slice", "elts")]
+    for name in (name for name in words.variables if fits("K", variable(name))):
+        yield from also_everywhere(
+            [Edit("wrong_part", node, [(slot, variable(name))]) for slot, node in indices]
+        )
     for pair in combinations(sorted({node.id for _slot, node in named} & set(words.variables)), 2):
         found = [(slot, node) for slot, node in named if node.id in pair]
         lines = [list(line) for _number, line in groupby(found, lambda place: getattr(place[1], "lineno", 0))]

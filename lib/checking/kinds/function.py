@@ -84,14 +84,11 @@ class Function:
         with contained():
             findings = self._diagnose(calls)
         failing = next((attempt for attempt in calls if attempt.error), calls[0])
-        findings = (
-            beside_the_error(findings, failure.mistake)
-            if failure is not None and failure.mistake
-            else findings
-        )
+        symptom = self._symptom(calls, script)
+        findings = beside_the_error(findings, symptom.mistake) if symptom.mistake else findings
         if findings or changes:
             return reply(changes + findings, script, failing.evidence(with_error=True))
-        return self._symptom(calls, script)
+        return symptom
 
     @cached_property
     def _trials(self) -> Trials:
