@@ -3,20 +3,11 @@ from __future__ import annotations
 import numpy as np
 
 from lib import kit
-from lib.kit.problems import line_and_points, sample_symbols, small_points, whole
+from lib.kit.problems import errors, line_and_points, loss, sample_symbols, small_points, whole
 
 from ._problems import choose_and_report, predict_with_features, smaller_loss
 
 sheet = kit.Sheet()
-
-
-def errors(w: float, b: float, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return y - (w * x + b)
-
-
-def loss(w: float, b: float, x: np.ndarray, y: np.ndarray) -> float:
-    return np.sum(errors(w, b, x, y) ** 2) / (2 * len(y))
-
 
 sheet.add(
     "loss_by_hand",

@@ -3,7 +3,7 @@ from __future__ import annotations
 import numpy as np
 
 from lib import kit
-from lib.kit.problems import MakeProblem, design, solve, tenths
+from lib.kit.problems import MakeProblem, dependent_columns, design, no_ones, project, solve, tenths
 
 from ._problems import (
     column_that_helps,
@@ -72,21 +72,6 @@ sheet.add(
         },
     ),
 )
-
-
-def project(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return X @ solve(X, y)
-
-
-def dependent_columns(rng: np.random.Generator, rows: int) -> dict:
-    """A column doubled, and in the larger problems a column of zeros, on which no inverse succeeds by luck."""
-    X, y = design(rng, rows, features=1).values()
-    return {"X": np.column_stack([X, 2 * X[:, 1], np.zeros((rows, int(rows > 10)))]), "y": y}
-
-
-def no_ones(rng: np.random.Generator, rows: int) -> dict:
-    X, y = design(rng, rows).values()
-    return {"X": X[:, 1:], "y": y}
 
 
 def with_known_column(problem: MakeProblem) -> MakeProblem:

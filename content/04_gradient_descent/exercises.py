@@ -4,7 +4,16 @@ import numpy as np
 
 from lib import kit
 from lib.kit import _
-from lib.kit.problems import line_and_points, small_points, tenths, theta_and_design, whole
+from lib.kit.problems import (
+    descend,
+    line_and_points,
+    small_points,
+    standardise,
+    theta_and_design,
+    tiny_steps,
+    two_tables,
+    whole,
+)
 
 from ._problems import (
     fastest_rate,
@@ -78,17 +87,6 @@ sheet.add(
         shows=lambda: kit.Table([_("step"), "J"], [[5 * k, loss] for k, loss in enumerate(LOSSES)]),
     ),
 )
-
-
-def descend(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps: int) -> np.ndarray:
-    for _step in range(steps):
-        theta = theta - eta * X.T @ (X @ theta - y) / len(y)
-    return theta
-
-
-def tiny_steps(rng: np.random.Generator, rows: int) -> dict:
-    theta, X, y = theta_and_design(rng, rows).values()
-    return {"theta": 0 * theta, "X": X, "y": y * 1e-8, "eta": 0.2 / rows, "steps": 6}
 
 
 def descend_safely(
@@ -202,16 +200,6 @@ sheet.add(
 )
 
 
-def standardised(train: np.ndarray, test: np.ndarray, ddof: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    centre, spread = train.mean(axis=0), train.std(axis=0, ddof=ddof)
-    return (train - centre) / spread, (test - centre) / spread
-
-
-def two_tables(rng: np.random.Generator, rows: int) -> dict:
-    columns = 2 + rows // 12
-    return {"train": tenths(rng, rows, columns), "test": tenths(rng, rows - 1, columns) + 2}
-
-
 def rescaled(table: np.ndarray, by: np.ndarray) -> np.ndarray:
     low, high = by.min(axis=0), by.max(axis=0)
     return (table - low) / (high - low)
@@ -233,7 +221,7 @@ sheet.add(
             "own_statistics": lambda train, test: (rescaled(train, train), rescaled(test, test)),
             "pooled": lambda *tables: tuple(rescaled(table, np.vstack(tables)) for table in tables),
             "clipped": lambda train, test: (rescaled(train, train), rescaled(test, train).clip(0, 1)),
-            "standardised": [standardised, lambda train, test: standardised(train, test, ddof=1)],
+            "standardised": [standardise, lambda train, test: standardise(train, test, ddof=1)],
         },
         traps={"whole_numbers": whole(two_tables, "train", "test"), "special_case": far_from_zero},
     ),

@@ -3,7 +3,7 @@ from __future__ import annotations
 import numpy as np
 
 from lib import fit, kit
-from lib.kit.problems import design, residuals, tenths
+from lib.kit.problems import design, noise_variance, standard_errors, tenths
 
 from ._problems import combined_variance, likeliest_line, name_the_fault, next_study, slope_interval
 
@@ -59,14 +59,6 @@ sheet.add(
         },
     ),
 )
-
-
-def noise_variance(X: np.ndarray, y: np.ndarray) -> float:
-    return np.sum(residuals(X, y) ** 2) / (len(y) - X.shape[1])
-
-
-def standard_errors(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.sqrt(noise_variance(X, y) * np.diag(np.linalg.inv(X.T @ X)))
 
 
 def difference_error(X: np.ndarray, y: np.ndarray, cross: int = -2) -> float:

@@ -6,18 +6,7 @@ import numpy as np
 
 from lib import kit
 from lib.kit import _
-
-
-def slope(x: np.ndarray, y: np.ndarray) -> float:
-    return np.sum((x - x.mean()) * (y - y.mean())) / np.sum((x - x.mean()) ** 2)
-
-
-def through_means(w: float, x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    return w, y.mean() - w * x.mean()
-
-
-def line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    return through_means(slope(x, y), x, y)
+from lib.kit.problems import line, slope
 
 
 def five_places(rng: np.random.Generator) -> dict:

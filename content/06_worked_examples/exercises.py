@@ -3,34 +3,20 @@ from __future__ import annotations
 import numpy as np
 
 from lib import kit
-from lib.kit.problems import design, points, small_points, whole
-
-from ._problems import (
-    equal_predictions,
-    huber_balance,
+from lib.kit.problems import (
+    FITTING_FUNCTIONS,
+    design,
     line,
-    mistyped_value,
-    most_influential,
+    points,
     slope,
+    small_points,
     through_means,
+    whole,
 )
 
-sheet = kit.Sheet()
+from ._problems import equal_predictions, huber_balance, mistyped_value, most_influential
 
-FITTING_FUNCTIONS = [
-    "polyfit",
-    "lstsq",
-    "linregress",
-    "fit",
-    "curve_fit",
-    "least_squares",
-    "minimize",
-    "minimize_scalar",
-    "linear_regression",
-    "solve",
-    "inv",
-    "pinv",
-]
+sheet = kit.Sheet()
 
 
 def centred_sums(x: np.ndarray, y: np.ndarray) -> dict:

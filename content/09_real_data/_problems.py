@@ -8,11 +8,7 @@ import numpy as np
 
 from lib import kit
 from lib.kit import _
-
-
-def rmse(predictions: np.ndarray, truth: np.ndarray) -> float:
-    return np.sqrt(np.mean((truth - predictions) ** 2))
-
+from lib.kit.problems import rmse
 
 # Sizes of four errors, under their RMSE.
 ERRORS = {

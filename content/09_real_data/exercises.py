@@ -4,19 +4,15 @@ import numpy as np
 
 import lib
 from lib import kit
-from lib.kit.problems import tenths
+from lib.kit.problems import past_and_future, rmse
 
-from ._problems import beat_the_baseline, choose_without_a_leak, rmse, shape_of_the_effect, transform_back
+from ._problems import beat_the_baseline, choose_without_a_leak, shape_of_the_effect, transform_back
 
 sheet = kit.Sheet()
 
 
 LAST_TRAINING_DAY = 292
 TARGET = 50
-
-
-def past_and_future(rng: np.random.Generator, rows: int) -> dict:
-    return {"y_train": tenths(rng, rows), "y_test": tenths(rng, rows // 2 + 1) + 2}
 
 
 sheet.add(

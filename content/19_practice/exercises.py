@@ -5,25 +5,34 @@ from numpy.linalg import qr
 
 from lib import kit
 from lib.kit.problems import (
+    FITTING_FUNCTIONS,
+    dependent_columns,
+    descend,
     design,
+    errors,
+    line,
     line_and_points,
+    loss,
+    no_ones,
+    noise_variance,
+    past_and_future,
     points,
+    project,
     residuals,
+    rmse,
+    slope,
     solve,
+    standard_errors,
+    standardise,
     tenths,
     theta_and_design,
+    through_means,
+    tiny_steps,
+    two_tables,
     whole,
 )
 
 sheet = kit.Sheet(folder="notebooks")
-
-
-def errors(w: float, b: float, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return y - (w * x + b)
-
-
-def loss(w: float, b: float, x: np.ndarray, y: np.ndarray) -> float:
-    return np.sum(errors(w, b, x, y) ** 2) / (2 * len(y))
 
 
 sheet.add(
@@ -119,21 +128,6 @@ sheet.add(
 )
 
 
-def project(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return X @ solve(X, y)
-
-
-def dependent_columns(rng: np.random.Generator, rows: int) -> dict:
-    """A column doubled, and in the larger problems a column of zeros, on which no inverse succeeds by luck."""
-    X, y = design(rng, rows, features=1).values()
-    return {"X": np.column_stack([X, 2 * X[:, 1], np.zeros((rows, int(rows > 10)))]), "y": y}
-
-
-def no_ones(rng: np.random.Generator, rows: int) -> dict:
-    X, y = design(rng, rows).values()
-    return {"X": X[:, 1:], "y": y}
-
-
 sheet.add(
     "project",
     "core",
@@ -154,17 +148,6 @@ sheet.add(
         },
     ),
 )
-
-
-def descend(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps: int) -> np.ndarray:
-    for _ in range(steps):
-        theta = theta - eta * X.T @ (X @ theta - y) / len(y)
-    return theta
-
-
-def tiny_steps(rng: np.random.Generator, rows: int) -> dict:
-    theta, X, y = theta_and_design(rng, rows).values()
-    return {"theta": 0 * theta, "X": X, "y": y * 1e-8, "eta": 0.2 / rows, "steps": 6}
 
 
 def diverging(rng: np.random.Generator, rows: int) -> dict:
@@ -205,16 +188,6 @@ def scaling(own: bool = False, power: int = 1, axis: int | None = 0, keep: bool 
         )
         for ddof in (0, 1)
     ]
-
-
-def two_tables(rng: np.random.Generator, rows: int) -> dict:
-    columns = 2 + rows // 12
-    return {"train": tenths(rng, rows, columns), "test": tenths(rng, rows - 1, columns) + 2}
-
-
-def standardise(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    centre, spread = train.mean(axis=0), train.std(axis=0)
-    return (train - centre) / spread, (test - centre) / spread
 
 
 def pooled(train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -263,13 +236,9 @@ sheet.add(
 )
 
 
-def noise_variance(X: np.ndarray, y: np.ndarray) -> float:
-    return np.sum(residuals(X, y) ** 2) / (len(y) - X.shape[1])
-
-
-def standard_errors(X: np.ndarray, y: np.ndarray, divisor: int | None = None) -> np.ndarray:
-    variance = np.sum(residuals(X, y) ** 2) / (divisor or len(y) - X.shape[1])
-    return np.sqrt(variance * np.diag(np.linalg.inv(X.T @ X)))
+def dividing_by(X: np.ndarray, y: np.ndarray, divisor: int) -> np.ndarray:
+    """The standard errors, with another divisor in the noise variance."""
+    return standard_errors(X, y) * np.sqrt((len(y) - X.shape[1]) / divisor)
 
 
 sheet.add(
@@ -279,12 +248,12 @@ sheet.add(
         problem=design,
         right=standard_errors,
         mistakes={
-            "divides_by_n": lambda X, y: standard_errors(X, y, len(y)),
+            "divides_by_n": lambda X, y: dividing_by(X, y, len(y)),
             "wrong_count": [
-                lambda X, y: standard_errors(X, y, len(y) - 1),
-                lambda X, y: standard_errors(X, y, len(y) - 2),
-                lambda X, y: standard_errors(X, y, len(y) - X.shape[1] - 1),
-                lambda X, y: standard_errors(X, y, len(y) - X.shape[1] + 1),
+                lambda X, y: dividing_by(X, y, len(y) - 1),
+                lambda X, y: dividing_by(X, y, len(y) - 2),
+                lambda X, y: dividing_by(X, y, len(y) - X.shape[1] - 1),
+                lambda X, y: dividing_by(X, y, len(y) - X.shape[1] + 1),
             ],
             "no_noise": lambda X, y: standard_errors(X, y) / np.sqrt(noise_variance(X, y)),
             "diagonal_first": lambda X, y: np.sqrt(noise_variance(X, y) / np.diag(X.T @ X)),
@@ -292,34 +261,6 @@ sheet.add(
         },
     ),
 )
-
-
-FITTING_FUNCTIONS = [
-    "polyfit",
-    "lstsq",
-    "linregress",
-    "fit",
-    "curve_fit",
-    "least_squares",
-    "minimize",
-    "minimize_scalar",
-    "linear_regression",
-    "solve",
-    "inv",
-    "pinv",
-]
-
-
-def slope(x: np.ndarray, y: np.ndarray) -> float:
-    return np.sum((x - x.mean()) * (y - y.mean())) / np.sum((x - x.mean()) ** 2)
-
-
-def through_means(w: float, x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    return w, y.mean() - w * x.mean()
-
-
-def line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    return through_means(slope(x, y), x, y)
 
 
 sheet.add(
@@ -354,14 +295,6 @@ sheet.add(
         properties={"through_means": lambda wb, x, y: np.isclose(wb[0] * x.mean() + wb[1], y.mean())},
     ),
 )
-
-
-def rmse(predictions: np.ndarray, truth: np.ndarray) -> float:
-    return np.sqrt(np.mean((truth - predictions) ** 2))
-
-
-def past_and_future(rng: np.random.Generator, rows: int) -> dict:
-    return {"y_train": tenths(rng, rows), "y_test": tenths(rng, rows // 2 + 1) + 2}
 
 
 sheet.add(

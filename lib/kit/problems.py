@@ -1,4 +1,8 @@
-"""Random problems that several exercises share. The numbers are short, so a failing case can be done by hand."""
+"""Random problems that several exercises share, and their answers.
+
+The numbers are short, so a failing case can be done by hand. The answers are plain NumPy, and do not call
+`lib`, because the checker recognises a learner's slip by making it in their source.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +12,21 @@ from numpy.random import Generator
 
 Problem = dict[str, Any]
 MakeProblem = Callable[[Generator, int], Problem]
+
+FITTING_FUNCTIONS = [  # to forbid, where the learner is to write the fit
+    "polyfit",
+    "lstsq",
+    "linregress",
+    "fit",
+    "curve_fit",
+    "least_squares",
+    "minimize",
+    "minimize_scalar",
+    "linear_regression",
+    "solve",
+    "inv",
+    "pinv",
+]
 
 
 def tenths(rng: Generator, *shape: int) -> np.ndarray:
@@ -35,6 +54,32 @@ def theta_and_design(rng: Generator, rows: int, features: int = 0) -> Problem:
     return {"theta": tenths(rng, problem["X"].shape[1]), **problem}
 
 
+def dependent_columns(rng: Generator, rows: int) -> Problem:
+    """A column doubled, and in the larger problems a column of zeros, on which no inverse succeeds by luck."""
+    X, y = design(rng, rows, features=1).values()
+    return {"X": np.column_stack([X, 2 * X[:, 1], np.zeros((rows, int(rows > 10)))]), "y": y}
+
+
+def no_ones(rng: Generator, rows: int) -> Problem:
+    X, y = design(rng, rows).values()
+    return {"X": X[:, 1:], "y": y}
+
+
+def tiny_steps(rng: Generator, rows: int) -> Problem:
+    """A descent whose steps are so short that a test for convergence would stop it at once."""
+    theta, X, y = theta_and_design(rng, rows).values()
+    return {"theta": 0 * theta, "X": X, "y": y * 1e-8, "eta": 0.2 / rows, "steps": 6}
+
+
+def two_tables(rng: Generator, rows: int) -> Problem:
+    columns = 2 + rows // 12
+    return {"train": tenths(rng, rows, columns), "test": tenths(rng, rows - 1, columns) + 2}
+
+
+def past_and_future(rng: Generator, rows: int) -> Problem:
+    return {"y_train": tenths(rng, rows), "y_test": tenths(rng, rows // 2 + 1) + 2}
+
+
 def whole(problem: MakeProblem, *names: str) -> MakeProblem:
     """The same problems with these arrays as integers, for `traps={"whole_numbers": whole(design, "X", "y")}`."""
 
@@ -59,9 +104,56 @@ def sample_symbols(rng: Generator, rows: int) -> Problem:
     return {"x": x, "y": y, "xbar": x.mean(), "ybar": y.mean(), "n": rows}
 
 
+def errors(w: float, b: float, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return y - (w * x + b)
+
+
+def loss(w: float, b: float, x: np.ndarray, y: np.ndarray) -> float:
+    return np.sum(errors(w, b, x, y) ** 2) / (2 * len(y))
+
+
+def rmse(predictions: np.ndarray, truth: np.ndarray) -> float:
+    return np.sqrt(np.mean((truth - predictions) ** 2))
+
+
+def slope(x: np.ndarray, y: np.ndarray) -> float:
+    return np.sum((x - x.mean()) * (y - y.mean())) / np.sum((x - x.mean()) ** 2)
+
+
+def through_means(w: float, x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    return w, y.mean() - w * x.mean()
+
+
+def line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    return through_means(slope(x, y), x, y)
+
+
 def solve(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.linalg.lstsq(X, y)[0]
 
 
 def residuals(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return y - X @ solve(X, y)
+
+
+def project(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return X @ solve(X, y)
+
+
+def noise_variance(X: np.ndarray, y: np.ndarray) -> float:
+    return np.sum(residuals(X, y) ** 2) / (len(y) - X.shape[1])
+
+
+def standard_errors(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return np.sqrt(noise_variance(X, y) * np.diag(np.linalg.inv(X.T @ X)))
+
+
+def descend(theta: np.ndarray, X: np.ndarray, y: np.ndarray, eta: float, steps: int) -> np.ndarray:
+    for _ in range(steps):
+        theta = theta - eta * X.T @ (X @ theta - y) / len(y)
+    return theta
+
+
+def standardise(train: np.ndarray, test: np.ndarray, ddof: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    centre, spread = train.mean(axis=0), train.std(axis=0, ddof=ddof)
+    return (train - centre) / spread, (test - centre) / spread
