@@ -1,6 +1,5 @@
 """What an exercise's card holds and does. It imports no widgets, so any host can drive it."""
 
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -20,7 +19,6 @@ from coursekit.grading.saving import ask_page_to_save
 from coursekit.grading.verdict import Verdict
 from coursekit.language import N_, _
 
-DRAWS = 20  # to find numbers that differ from those on show
 FIRST_NUMBERS = N_(
     "*This solution uses the numbers that the exercise began with. Follow the same steps with yours.*"
 )
@@ -156,11 +154,8 @@ class CardState:
             self._problem = str(error)
 
     def _draw_numbers(self) -> None:
-        before = self.exercise.numbers_hash
-        for seed in (1 + secrets.randbelow(10**9) for _draw in range(DRAWS)):
-            self.exercise = self._original.variant(seed)
-            if self.exercise.numbers_hash != before:
-                break
+        seed = self.exercise.seed_for_other_numbers()
+        self.exercise = self._original.variant(seed)
         self.verdict = None
         self._change(seed=seed, answer=[], checked=[], solution_open=False)
 

@@ -1,5 +1,6 @@
 """An exercise joins a kind, which judges, to a script, which speaks."""
 
+import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
@@ -20,6 +21,13 @@ from coursekit.grading.worked import as_markdown, starter, worked_solution
 from coursekit.language import _
 
 Level = Literal["warm-up", "core", "challenge", "practice"]  # A problem for practice stands on no sheet.
+
+SEEDS_TRIED = 20  # to find numbers that differ from those on show
+
+
+def random_seed() -> int:
+    """Return a seed for `Exercise.variant`. It is never 0, which gives the declared numbers."""
+    return 1 + secrets.randbelow(10**9)
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,14 @@ class Exercise:
                 return replace(drawn, script=replace(drawn.script, options=shuffled))
         raise SentenceError("options", _("Two options always read the same."))
 
+    def seed_for_other_numbers(self) -> int:
+        """Return a random seed that draws other numbers, and not only another order of the options."""
+        for _try in range(SEEDS_TRIED):
+            seed = random_seed()
+            if self.variant(seed)._numbers != self._numbers:
+                break
+        return seed
+
     def _with(self, kind: Any) -> "Exercise":
         if isinstance(kind, Choice) and kind.answer not in self.script.options:
             raise SentenceError("options", _("`right` gives {name!r}, which is no option.", name=kind.answer))
@@ -66,9 +82,12 @@ class Exercise:
 
         Kept beside a seed, it tells whether that seed still draws the problem that was answered.
         """
+        return sha256(repr((self._numbers, list(self.script.options))).encode()).hexdigest()[:8]
+
+    @property
+    def _numbers(self) -> dict[str, list[str]]:
         given = self.kind.numbers if isinstance(self.kind, Varying) else {}
-        numbers = {name: [f"{each + 0:.8g}" for each in given[name].round(10).flat] for name in sorted(given)}
-        return sha256(repr((numbers, list(self.script.options))).encode()).hexdigest()[:8]
+        return {name: [f"{each + 0:.8g}" for each in given[name].round(10).flat] for name in sorted(given)}
 
     @cached_property
     def figure(self) -> Figure | None:

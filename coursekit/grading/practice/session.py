@@ -1,6 +1,5 @@
 """A session of practice: its problems in turn, each on a card, and a summary. It imports no widget."""
 
-import secrets
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
@@ -10,7 +9,7 @@ from coursekit.course import progress
 from coursekit.course.folder import CourseError
 from coursekit.course.headings import address_of
 from coursekit.grading.catalogue import all_chapters
-from coursekit.grading.declaring import Exercise
+from coursekit.grading.declaring import Exercise, random_seed
 from coursekit.grading.practice import advice, schedule
 from coursekit.grading.practice.card import PracticeCard
 from coursekit.grading.practice.chapters import begun, named, problems_in
@@ -19,7 +18,6 @@ from coursekit.grading.saving import ask_page_to_save
 from coursekit.language import _
 
 SECTION = "sessions"
-DRAWS = 20  # to find other numbers for a second try
 
 
 class Turn(NamedTuple):
@@ -106,7 +104,7 @@ class Session:
         return Agenda(problems, schedule.own_memories() | self._unsaved, schedule.day_of(schedule.now()))
 
     def _begin(self, problems: list[Exercise]) -> None:
-        self._turns, self._place = [Turn(problem.id, _seed()) for problem in problems], 0
+        self._turns, self._place = [Turn(problem.id, random_seed()) for problem in problems], 0
         self._open({})
         if problems:  # Saved at once, since the learner may be working on paper when the page is reloaded.
             self._save()
@@ -128,7 +126,7 @@ class Session:
         if outcome == "missed":
             self._card.open_solution()
             if not self._is_second_try():
-                self._turns.append(Turn(turn.id, _other_seed(self._card.exercise)))
+                self._turns.append(Turn(turn.id, self._card.exercise.seed_for_other_numbers()))
         before = (schedule.own_memories() | self._unsaved).get(turn.id)
         self._unsaved[turn.id] = schedule.after_review(before, outcome, schedule.now())
         ask_page_to_save()  # and to redraw the board
@@ -228,22 +226,6 @@ def _is_turn(stored: Any, known: list[str]) -> bool:
         case [name, int(seed), "" | "right" | "helped" | "missed"]:
             return name in known and seed > 0
     return False
-
-
-def _seed() -> int:
-    return 1 + secrets.randbelow(10**9)
-
-
-def _other_seed(missed: Exercise) -> int:
-    """Return a seed that draws other numbers, and not only another order of the options."""
-    for seed in (_seed() for _draw in range(DRAWS)):
-        if _given(missed.variant(seed)) != _given(missed):
-            break
-    return seed
-
-
-def _given(problem: Exercise) -> str:
-    return str(getattr(problem.kind, "given", None))
 
 
 def _first_chapter() -> str:
