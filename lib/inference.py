@@ -287,7 +287,7 @@ class Fit(Model):
     @cached_property
     def _root_covariance(self) -> Array:
         """A matrix C with CCᵀ = (XᵀX)⁻¹. It is R⁻¹, with the intercept moved from the centre back to zero."""
-        C = np.linalg.inv(self._solution.R).astype(float)
+        C = self._solution.inverse_of_R.copy()
         if self._triangle.intercept:
             C[0] -= self._triangle.centre @ C[1:]
         return C

@@ -23,9 +23,6 @@ class LassoFit(Model):
         misfit = sample.length(self.residuals)
         self.loss = misfit / (2 * triangle.total_weight) * misfit
 
-    def __repr__(self) -> str:
-        return f"LassoFit(theta={[float(f'{value:.7g}') for value in self.theta + 0.0]})"
-
 
 def fit_lasso(
     features: ArrayLike,
@@ -97,9 +94,8 @@ def _settle(X: Array, y: Array, thresholds: Array, w: Array) -> None:
         now = w[active]
         push = thresholds[active] * np.sign(now)  # the penalty's gradient
         R = upper_triangle_of(np.column_stack([X[:, active], y]))
-        k = int(
-            np.cumprod(np.abs(R[:, :-1].diagonal()) > ROUNDING).sum()
-        )  # The first k columns are independent.
+        # The first k columns are independent.
+        k = int(np.cumprod(np.abs(R[:, :-1].diagonal()) > ROUNDING).sum())
         if k == len(active):
             best = np.linalg.solve(R[:k, :k], R[:k, k] - np.linalg.solve(R[:k, :k].T, push))
             direction, distance = best - now, 1.0

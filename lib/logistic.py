@@ -31,9 +31,6 @@ class LogisticFit(Model):
         """The probability that y is 1, for each row of `features`."""
         return logistic(super().predict(features))
 
-    def __repr__(self) -> str:
-        return f"LogisticFit(theta={[float(f'{value:.7g}') for value in self.theta + 0.0]})"
-
 
 def fit_logistic(
     features: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0.0
@@ -50,7 +47,7 @@ def fit_logistic(
         warn_of_lost_rank(solution.triangle)
     # Searching among the scores Qa, where X = QR, takes units and dependent columns out of the search.
     Q = solution.orthonormal(sample.features)
-    penalty_rows = solution.with_penalty(np.empty((0, Q.shape[1] + 1)))[:, :-1] @ np.linalg.inv(solution.R)
+    penalty_rows = solution.with_penalty(np.empty((0, Q.shape[1] + 1)))[:, :-1] @ solution.inverse_of_R
     solution.aim_at(0.0, _newton(Q, 2 * sample.y - 1, penalty_rows.T @ penalty_rows, has_ridge=ridge > 0))
     return LogisticFit(sample, solution)
 

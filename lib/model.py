@@ -36,6 +36,9 @@ class Model:
         """One prediction for each row of `features`, which are built as the training features were."""
         return self._predict(self._as_rows(features))
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(theta={[float(f'{value:.7g}') for value in self.theta + 0.0]})"
+
     def _predict(self, rows: Array) -> Array:
         """b + wᵀx, measured from the centre so that a large offset cancels before it is multiplied."""
         return self._level + (rows - self._triangle.centre) @ self._w
@@ -83,6 +86,10 @@ class Solution:
         identity = np.eye(len(null))[:, self.kept]
         return identity - null @ np.linalg.lstsq(null[counted], identity[counted])[0]
 
+    @cached_property
+    def inverse_of_R(self) -> np.ndarray:
+        return np.linalg.inv(self.R)
+
     def with_penalty(self, rows: Array) -> Array:
         """Ridge is least squares on extra rows, which ask for √(nλ)·w = 0. `rows` is [kept columns | y]."""
         if not self.ridge:
@@ -102,9 +109,8 @@ class Solution:
         """Rows of X R⁻¹. For the training rows of a plain fit this is Q, whose columns are orthonormal."""
         rows = self.triangle.centred(features)
         kept = rows[:, self.kept] if self.dependence else rows
-        return (
-            np.linalg.inv(self.R).T @ kept.T
-        ).T  # Each column is then in one piece, which is quicker to use.
+        # Transposed twice, so that each column lies in one piece of memory, which is quicker to use.
+        return (self.inverse_of_R.T @ kept.T).T
 
 
 def _names(triangle: Triangle) -> tuple[str, ...]:
