@@ -36,11 +36,12 @@ def generate(root: Path, stem: str, language: str = SOURCE_LANGUAGE) -> list[Pat
     """Bring the learner's notebooks up to date, and return those that nobody has edited, ready to be run."""
     ours = []
     for solution, path in pairs(root, stem, language):
+        notebook = read_notebook(solution)
         try:
-            wanted = for_learner(read_notebook(solution))
+            wanted = for_learner(notebook)
         except _Unusable as error:
             raise ContentError(solution, str(error)) from None
-        if names := withheld(read_notebook(solution)):
+        if names := withheld(notebook):
             print(_(WITHHELD, path=solution, names=", ".join(names)))
         if write_unless_edited(path, wanted):
             ours.append(path)
