@@ -33,7 +33,7 @@ class TomlFile:
             raise ContentError(file, _("It cannot be read ({reason}).", reason=error.strerror)) from None
         except ValueError as error:
             reason = _("It is not valid TOML in UTF-8: {reason}.", reason=error)
-            if "Unescaped" in reason or "hex value" in reason:
+            if isinstance(error, tomllib.TOMLDecodeError) and _is_due_to_backslash(error, self._text):
                 reason += " " + _("TOML took a backslash for an escape. Put the text in 'single quotes'.")
             raise ContentError(file, reason) from None
 
@@ -85,3 +85,12 @@ class TomlFile:
         return shape(
             **{name: self._validated(table[name], known[name].type, f"{key}.{name}") for name in table}
         )
+
+
+def _is_due_to_backslash(error: tomllib.TOMLDecodeError, text: str) -> bool:
+    """Return whether this error goes away when the backslashes do. One that escapes a quotation mark stays."""
+    try:
+        tomllib.loads(re.sub(r'\\(?!")', "/", text.replace("\\\\", "//")))
+    except tomllib.TOMLDecodeError as remaining:
+        return str(remaining) != str(error)
+    return True
