@@ -72,9 +72,8 @@ __all__ = [
 ]
 
 _HERE = Path(__file__).resolve().parent
-_MATHEMATICS = tuple(
-    name for name in list(sys.modules) if name.startswith("lib.")
-)  # all that has loaded so far
+# The mathematics is all that has loaded so far.
+_MATHEMATICS = tuple(name for name in list(sys.modules) if name.startswith("lib."))
 use_library(Library(_HERE, _HERE / "data", _MATHEMATICS))
 
 if sys.platform == "emscripten":

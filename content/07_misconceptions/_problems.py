@@ -95,9 +95,8 @@ def causal_diagram(arrows: np.ndarray, corners: np.ndarray, **_slopes: float) ->
         *(kit.text(x, y, name, bold=True, size=1.5) for (x, y), name in zip(places, "xyz", strict=True)),
     ]
     across, up = kit.Axis("", -1.5, 1.5), kit.Axis("", -0.3, 1.5)
-    in_words = ",  ".join(
-        sorted(f"{'xyz'[a]} → {'xyz'[b]}" for a, b in arrows.astype(int))
-    )  # for screen readers
+    # The title is for screen readers.
+    in_words = ",  ".join(sorted(f"{'xyz'[a]} → {'xyz'[b]}" for a, b in arrows.astype(int)))
     return kit.Panel(in_words, across, up, marks, equal=True, bare=True)
 
 

@@ -107,9 +107,8 @@ def progress_path() -> Path:
 def why_unwritable() -> str:
     """Return why nothing can be saved in the progress file's folder, or "" if it can be written to."""
     folder = Path(os.path.realpath(progress_path())).parent
-    if (
-        sys.platform == "emscripten"
-    ):  # The page answers for this file: see coursekit/cli/site/extension/lock.js.
+    if sys.platform == "emscripten":
+        # The page answers for this file: see coursekit/cli/site/extension/lock.js.
         return _(NOT_IN_THIS_BROWSER) if (folder / ".least-squares-no-storage").exists() else ""
     nearest = next(filter(os.path.exists, (folder, *folder.parents)), folder)  # The rest is made on saving.
     return (

@@ -11,9 +11,8 @@ NEGLIGIBLE = 1e-8
 MAX_ENTRIES = 1_000_000
 
 Arguments = dict[str, Any]
-Outcome = (
-    list[np.ndarray] | None
-)  # an array for each thing returned, or None if there are no numbers to judge
+# An array for each thing returned, or None if there are no numbers to judge.
+Outcome = list[np.ndarray] | None
 
 
 def is_blank(answer: Any) -> bool:

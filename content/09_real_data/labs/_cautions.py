@@ -152,9 +152,8 @@ def _variance(analysis: Analysis) -> Iterator[Caution]:
         return
     narrow, *_between, wide = sorted(spreads, key=spreads.__getitem__)
     ratio = spreads[wide] / spreads[narrow]
-    chance = 0.76 * np.sqrt(
-        1 / counts[wide] + 1 / counts[narrow]
-    )  # The log ratio's spread, for normal noise.
+    # The log ratio's spread, for normal noise.
+    chance = 0.76 * np.sqrt(1 / counts[wide] + 1 / counts[narrow])
     if ratio > max(1.5, np.exp(3 * chance)):
         thirds = {"wide": THIRDS[wide], "narrow": THIRDS[narrow]}
         yield Caution(

@@ -28,9 +28,8 @@ def remedy_words(remedy: dict[str, Any], offered: Iterable[dict[str, Any]] = ())
     """What a button that sets these options does, among those `offered`. The last option is the one that matters."""
     *_others, option = remedy.items()
     match option:
-        case "header", 0 if any(
-            "header" not in other for other in offered
-        ):  # The doubt is about a later row.
+        case "header", 0 if any("header" not in other for other in offered):
+            # The doubt is about a later row.
             return _("Keep the row")
         case name, str() | int() | None as value if (name, value) in PHRASES:
             return PHRASES[name, value]

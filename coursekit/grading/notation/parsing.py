@@ -58,9 +58,8 @@ def foreign_name(text: str, values: Mapping[str, Any]) -> str:
         is_letter = token.kind == "symbol" and len(token.typed) == 1 and token.typed.isascii()
         is_in_a_word = len(token.run) > 1 and (is_letter or token.typed == "E")
         is_guessed = token.typed not in values and (is_in_a_word or token.typed == "e")
-        is_doubled = (
-            token.typed * 2 in token.run and token.run.isupper()
-        )  # as in `SS`, but `XXᵀ` is a product
+        # A doubled capital is a name, as in `SS`, but `XXᵀ` is a product.
+        is_doubled = token.typed * 2 in token.run and token.run.isupper()
         if is_guessed or (is_letter and is_doubled and not getattr(values.get(token.text), "ndim", 0)):
             return token.run
     return ""
