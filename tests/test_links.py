@@ -62,7 +62,6 @@ def test_the_readme_lists_every_chapter_and_every_page_of_the_docs():
     assert {*ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")} <= linked
 
 
-def test_the_map_of_topics_names_every_lab_and_only_tests_that_exist():
+def test_the_map_of_topics_names_every_lab():
     named = {code.text for code in rendered(ROOT / "docs/topics.md").select("td code")}
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("content/*/tests/test_claims.py"))
-    assert named - set(re.findall(r"def (test_\w+)", source)) == set(labs.__all__)
+    assert named == set(labs.__all__)

@@ -1,4 +1,4 @@
-"""The progress in what a learner downloads from the browser edition. docs/browser-edition.md has the format."""
+"""The progress in what a learner downloads from the browser edition. docs/progress.md has the format."""
 
 import json
 from base64 import b64decode

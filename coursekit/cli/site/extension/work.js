@@ -1,4 +1,4 @@
-// A learner's work as one file: everything that they have made or changed. docs/browser-edition.md has the format.
+// A learner's work as one file: everything that they have made or changed. docs/progress.md has the format.
 
 import { withLock } from "./lock.js";
 import { PROGRESS, asFile, mergeProgress, parseProgress, textOf } from "./progress.js";
