@@ -6,35 +6,32 @@ from playwright.sync_api import expect
 
 from tools.screenshots import NARROWEST, set_width
 
-FAULTS = Path(__file__).with_name("lab_faults.js").read_text(encoding="utf-8")
+FAULTS, SWEEP = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8").rstrip(";\n")
+    for name in ("lab_faults.js", "preset_sweep.js")
+)
+NO_STILLS = Path(__file__).parents[1].joinpath("no_stills.py").read_text(encoding="utf-8")
+
+
+def words_of(twin):
+    return [*(item.shown for item in twin.scene.readings.values()), twin.scene.caption]
 
 
 def expect_alike(view, twin):
-    expect(view.caption).to_have_text(twin.scene.caption)
-    expect(view.root.locator(".ls-reading-value")).to_have_text(
-        [item.shown for item in twin.scene.readings.values()]
-    )
-
-
-def heights_if_sound(view, words):
-    """Return the lab's height in a laptop's notebook and in a phone's, having found no fault at either."""
-    heights = []
-    for width in (NARROWEST, None):
-        set_width(view, width)
-        assert not (faults := view.root.evaluate(FAULTS)), (words, width, faults)
-        heights.append(view.root.bounding_box()["height"])
-    return heights[::-1]
+    expect(view.root.locator(".ls-reading-value, .ls-caption")).to_have_text(words_of(twin))
 
 
 def expect_sound_presets(view, twin):
-    """As it opens and at each preset, the lab shows its numbers, no words overlap, and its height stays."""
-    expect_alike(view, twin)
-    heights = heights_if_sound(view, "at the start")
-    assert heights[0] < 620  # what a laptop leaves of 768 px
-    buttons = view.root.locator(".ls-preset")
-    expect(buttons).to_have_count(len(twin.presets))
-    for button, (words, state) in zip(buttons.all(), twin.presets.items(), strict=True):
-        button.press("Enter")
+    """On a laptop and a phone, each preset shows its numbers, no words overlap, and the lab's height stays."""
+    wanted = {}
+    for name, state in (twin.presets | {"Reset": twin.start}).items():
         twin.show(state)
-        expect_alike(view, twin)
-        assert heights_if_sound(view, words) == heights, words
+        wanted[name] = words_of(twin)
+    for width in (None, NARROWEST):
+        set_width(view, width)
+        height = view.root.bounding_box()["height"]
+        assert width or height < 620  # what a laptop leaves of 768 px
+        expected = [{"words": words, "faults": [], "height": height} for words in wanted.values()]
+        reports = view.root.evaluate(f"(lab, wanted) => ({SWEEP})(lab, wanted, {FAULTS})", expected)
+        for name, report, sound in zip(wanted, reports, expected, strict=True):
+            assert report == sound, f"{name} at width {width}: {report} is not {sound}"

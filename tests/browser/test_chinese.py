@@ -7,7 +7,7 @@ import pytest
 
 import lib
 from lib import labs
-from tests.browser.presets import expect_sound_presets
+from tests.browser.presets import NO_STILLS, expect_sound_presets
 from tools.browser import ROOT, NotebookPage, jupyterlab
 
 CHINESE = 'import lib\nlib.set_language("zh")\n'
@@ -35,7 +35,7 @@ def test_the_menus_are_chinese_and_in_the_bundled_font(notebook):
 
 @pytest.mark.parametrize("name", labs.__all__)
 def test_nothing_overlaps_or_jumps_at_any_preset(notebook, name):
-    view = notebook.show(f"{CHINESE}lib.labs.{name}()")
+    view = notebook.show(f"{NO_STILLS}{CHINESE}lib.labs.{name}()")
     with closing(getattr(labs, name)()) as twin:
         expect_sound_presets(view, twin)
 

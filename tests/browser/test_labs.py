@@ -7,7 +7,7 @@ import pytest
 from coursekit.cli.authoring.moves import handles
 from coursekit.labs.controls import Slider, Switch, declared_controls
 from lib import labs
-from tests.browser.presets import expect_alike, expect_sound_presets
+from tests.browser.presets import NO_STILLS, expect_alike, expect_sound_presets
 from tools.browser import serious_faults
 
 # Between them: plain, logarithmic and playing sliders, a switch, a menu, actions, a 3-D view and a table's desk.
@@ -17,7 +17,7 @@ EXAMPLES = ["three_views", "scaling", "sampling", "your_data"]
 @pytest.fixture(scope="module", params=EXAMPLES)
 def pair(request, notebook):
     with closing(getattr(labs, request.param)()) as twin:
-        yield notebook.show(f"from lib import labs\nlabs.{request.param}()"), twin
+        yield notebook.show(f"{NO_STILLS}from lib import labs\nlabs.{request.param}()"), twin
     assert notebook.errors == []
 
 
@@ -65,7 +65,7 @@ def test_the_keyboard_moves_every_kind_of_handle_and_presses_every_action(pair):
 
 @pytest.mark.parametrize("name", labs.__all__)
 def test_it_is_accessible_and_nothing_overlaps_or_jumps(notebook, name):
-    view = notebook.show(f"from lib import labs\nlabs.{name}()")
+    view = notebook.show(f"{NO_STILLS}import lib\nlib.labs.{name}()")
     with closing(getattr(labs, name)()) as twin:
         spoken = view.root.aria_snapshot().replace("''", "'")  # the snapshot is YAML
         assert all(words in spoken for words in [twin.title, *(panel.title for panel in twin.scene.panels)])
