@@ -34,6 +34,7 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+NO_OUTSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 expect.set_options(timeout=30_000)
 
 
@@ -44,9 +45,9 @@ def find_browser() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET_FLAGS, *flags])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pytest
 from selenium import webdriver
 
 from tests.needs import needs
-from tools.browser import NotebookPage, chromium, find_browser, jupyterlab
+from tools.browser import NO_OUTSIDE, NotebookPage, chromium, find_browser, jupyterlab
 
 
 def pytest_collection_modifyitems(items):
@@ -20,7 +20,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="package")
 def browser():
     needs(find_browser(), "Chromium on the PATH, or LEAST_SQUARES_BROWSER set to Chrome or Edge")
-    with chromium() as launched:
+    with chromium(NO_OUTSIDE) as launched:
         yield launched
 
 

@@ -20,8 +20,9 @@ from coursekit.questions.bank import all_questions
 from tools.browser import LATE_SCRIPT, PATIENCE, LabView
 from tools.servers import serving
 
-SCREENS = [(1024, 768), (1920, 1080)]  # one of each shape, since a slide is scaled to its screen
-SMALL_WIDE_SCREEN = (1280, 720)
+# One of each shape, since a slide is scaled to its screen.
+SCREENS = [{"width": 1024, "height": 768}, {"width": 1920, "height": 1080}]
+SMALL_WIDE_SCREEN = {"width": 1280, "height": 720}
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8").rstrip(";\n")
 PREDICTION = next(name for name, question in all_questions().items() if question.kind == "predict")
 TAGGED = {"tags": ["slide"]}
@@ -74,26 +75,29 @@ def present(browser, home):
 
     @contextmanager
     def open_slides(chapter, wait=True):
-        with browser.new_context() as context:
-            page, faults = context.new_page(), []
-            page.set_default_timeout(PATIENCE)
-            page.on("pageerror", lambda error: str(error) != LATE_SCRIPT and faults.append(str(error)))
-            page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
-
-            def block(route):
-                faults.append(route.request.url)
-                route.abort()
-
-            context.route(lambda url: not url.startswith(urljoin(address, "/")), block)
-            page.goto(address.replace("00_start", chapter), wait_until="commit")
-            if wait:
-                wait_until_live(page)
+        faults.clear()
+        page.goto(address.replace("00_start", chapter), wait_until="commit")
+        if wait:
+            wait_until_live(page)
+        try:
             yield page
             assert faults == []
-            page.goto("about:blank")  # Leaving the page ends its kernel.
+        finally:
+            page.goto(urljoin(address, "/api"))  # Leaving the page ends its kernel.
+            page.unroute_all()
+            page.set_viewport_size(SMALL_WIDE_SCREEN)
+
+    def is_outside(url):
+        return url.startswith("http") and not url.startswith(urljoin(address, "/"))
 
     command = [sys.executable, "-m", "lib.cli", "present", "0", "--course", home / "my 课程"]
-    with serving(command, home) as address:
+    # One page serves them all, since it then keeps Voilà's scripts compiled.
+    with serving(command, home) as address, browser.new_page(viewport=SMALL_WIDE_SCREEN) as page:
+        faults = []
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: str(error) != LATE_SCRIPT and faults.append(str(error)))
+        page.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))
+        page.on("request", lambda request: is_outside(request.url) and faults.append(request.url))
         yield open_slides
 
 
@@ -130,13 +134,11 @@ def faults_in(page, screens):
     page.locator(".ls-question").evaluate_all("all => all.map(q => q.dispatchEvent(new Event('ls-reveal')))")
     count = page.locator(".slide").count() + page.locator("[data-tests-prediction]").count()
     faults = []
-    for width, height in screens:
-        page.set_viewport_size({"width": width, "height": height})
-        limits = {"smallestText": 24 * (height == 1080), "figureRoom": ROOM, "figureText": SMALLEST_TEXT}
-        page.keyboard.press("Home")
-        for number in range(1, count + 1):
-            faults += [f"slide {number}, {width} wide, {fault}" for fault in page.evaluate(FAULTS, limits)]
-            page.keyboard.press("PageDown")
+    for screen in screens:
+        page.set_viewport_size(screen)
+        width, smallest = screen["width"], 24 * (screen["height"] == 1080)
+        limits = {"smallestText": smallest, "figureRoom": ROOM, "figureText": SMALLEST_TEXT}
+        faults += [f"{width} wide, {fault}" for fault in page.evaluate(FAULTS, limits | {"count": count})]
         expect(page.locator(".bar .number")).to_have_text(f"{count} / {count}")
         page.keyboard.press("o")
         if page.locator(".overview .content").evaluate("all => all.scrollHeight > all.clientHeight + 1"):
