@@ -76,10 +76,6 @@ class SitePage(NotebookPage):
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
 
-    def open(self, path: str) -> None:
-        self.command("docmanager:open", path=path)
-        self.wait_for_kernel()
-
     def failures(self) -> list[str]:
         outputs = [(cell, output) for cell in self.cells() for output in cell.get("outputs", [])]
         return [

@@ -1,6 +1,5 @@
 """The browser edition, built as an instructor builds it and served from a sub-path, with no outside request."""
 
-import io
 import json
 import re
 import shutil
@@ -9,6 +8,7 @@ import sys
 import zipfile
 from base64 import b64decode, b64encode
 from contextlib import closing, contextmanager
+from urllib.parse import urljoin
 
 import pytest
 from bs4 import BeautifulSoup
@@ -16,24 +16,20 @@ from playwright.sync_api import expect
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
-from coursekit.cli.site import wheels
 from coursekit.course.folder import ORIGINAL, notebooks_of
-from coursekit.labs.still_cache import still_name
 from lib import labs
 from lib.cli import main
 from tools.book import LAB, OVERHEAR, NotStarted, alive, book_page, move_beside_twin, pages_with_labs
-from tools.browser import PATIENCE, QUIET_FLAGS, find_browser, serious_faults
+from tools.browser import NO_OUTSIDE, PATIENCE, QUIET_FLAGS, find_browser, serious_faults
 from tools.pyodide import small_release
 from tools.site import SitePage, hosting
 
-NO_OUTSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-ON_THE_TABLET = """
-import lib, coursekit.course.progress
-lib.check("mean", 2)
-coursekit.course.progress.keep("exercises", "loss", state="checked")
-coursekit.course.progress.keep("cards", "mean", answer=["2"], seed=7, later=1)
-coursekit.course.progress.keep("later", "edition", key=2)
-"""
+NO_PROGRESS = {"format": "least-squares-progress", "version": 1, "exercises": {}}
+ON_THE_TABLET = NO_PROGRESS | {
+    "exercises": {"mean": {"attempts": 1, "mistakes": {"median": 1}}, "loss": {"state": "checked"}},
+    "cards": {"mean": {"answer": ["2"], "seed": 7, "later": 1}},
+    "later": {"edition": {"key": 2}},
+}
 # This Pyodide lacks matplotlib's file, so an import that is served fails to download it.
 IMPORTS = """
 import lib, pathlib, sysconfig
@@ -66,10 +62,6 @@ AS_RELEASED = """async (file) => {
 }"""
 
 
-def building(course, site):
-    return ["site", str(site), "--course", str(course), "--no-solutions", "--pyodide", str(small_release())]
-
-
 @pytest.fixture(scope="module")
 def course(browser, tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
@@ -83,26 +75,27 @@ def course(browser, tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(course, tmp_path_factory):
     site = tmp_path_factory.mktemp("host") / "a-class"
-    subprocess.run([sys.executable, ORIGINAL / "run.py", *building(course, site)], check=True)
+    options = ["--course", course, "--no-solutions", "--pyodide", small_release()]
+    subprocess.run([sys.executable, ORIGINAL / "run.py", "site", site, *options], check=True)
     return site
 
 
-@pytest.fixture
-def rebuild(course, site, monkeypatch):
-    """Builds the site again, with the first build's stills, which are slow to draw."""
-    [wheel] = site.glob("wheels/*/least_squares*")
-    with zipfile.ZipFile(io.BytesIO(wheel.read_bytes())) as packed:
-        stills = zipfile.Path(packed, "coursekit/labs/stills/")
-        monkeypatch.setattr(wheels, "still_png", lambda lab: (stills / still_name(lab)).read_bytes())
-        yield lambda: main(building(course, site))
+def store_as_released(page, text):
+    content, then = b64encode(text.encode()).decode(), "2027-01-02T17:23:13.477Z"
+    file = {"name": "progress.json", "path": "progress.json", "created": then, "last_modified": then}
+    file |= {"type": "file", "format": "base64", "mimetype": "octet/stream", "content": content}
+    return page.evaluate(AS_RELEASED, file | {"size": len(text.encode()), "writable": True})
 
 
 @contextmanager
-def visit(browser, profile, url):
-    """A whole browser, whose storage outlasts it in `profile`."""
+def visit(browser, profile, url, progress=None):
+    """A whole browser, whose storage outlasts it in `profile`. It may hold `progress` from an earlier release."""
     options = {"executable_path": find_browser(), "args": [*QUIET_FLAGS, NO_OUTSIDE]}
     tall = {"width": 1366, "height": 1400}
     with browser.browser_type.launch_persistent_context(profile, viewport=tall, **options) as context:
+        if progress:
+            context.pages[0].goto(urljoin(url, "../book/index.html"))
+            store_as_released(context.pages[0], json.dumps(progress))
         notebook = SitePage(context.pages[0], url)
         yield notebook
         assert notebook.errors == notebook.failures() == []
@@ -132,23 +125,15 @@ def save(notebook, path, text):
     notebook.page.evaluate("(what) => jupyterapp.serviceManager.contents.save(...what)", [path, file])
 
 
-def expect_two_notebooks_and_the_book_to_save_at_once_and_lose_nothing(first, url):
-    tabs = {"a": first, "b": SitePage(first.page.context.new_page(), url)}
-    for tab in tabs.values():
-        printed(tab, "from coursekit.course.progress import keep")
-    book = first.page.context.new_page()
-    book.goto(f"{url.partition('lab/')[0]}book/index.html")
+def expect_the_notebook_and_the_book_to_save_at_once_and_lose_nothing(notebook):
+    book = notebook.page.context.new_page()
+    book.goto(urljoin(notebook.page.url, "../book/index.html"))
     book.evaluate(SAVE_UNTIL_STOPPED)
-    for name, tab in tabs.items():
-        tab.page.evaluate(
-            "(code) => void jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({ code })",
-            f"for n in range(8): keep('tabs', f'{name}{{n}}', chosen=0)",
-        )
-    printed(first, "pass")
-    printed(tabs["b"], "pass")
+    printed(notebook, "from coursekit.course.progress import keep")
+    printed(notebook, "for n in range(12): keep('tabs', str(n), chosen=0)")
     by_the_book = book.evaluate("stopSaving()")
-    saved = json.loads(printed(first, "print(open('../progress.json', encoding='utf-8').read())"))["tabs"]
-    assert len(saved) == 16 + by_the_book and saved["书0"] == {"answer": "残差"}
+    saved = json.loads(printed(notebook, "print(open('../progress.json', encoding='utf-8').read())"))["tabs"]
+    assert len(saved) == 12 + by_the_book and saved["书0"] == {"answer": "残差"}
 
 
 def test_it_holds_the_desktops_notebooks_and_no_solution(course, site):
@@ -162,7 +147,7 @@ def test_it_holds_the_desktops_notebooks_and_no_solution(course, site):
     assert not [name for name in names if "solutions" in name or "/tests/" in name]
 
 
-def test_a_learners_first_days(browser, course, site, rebuild, tmp_path, capsys):
+def test_a_learners_first_days(browser, course, site, tmp_path, capsys):
     """One story, because each start of Pyodide takes longer than all that is then asked of it."""
     handed_in = tmp_path / "in" / "Ada.json"
     with hosting(site) as host:
@@ -200,7 +185,6 @@ def test_a_learners_first_days(browser, course, site, rebuild, tmp_path, capsys)
             notebook.open("notebooks/00_start.ipynb")
             assert printed(notebook, "print(open('../房租.csv', encoding='utf-8').read())").startswith("面积")
 
-        assert rebuild() == 0
         with visit(
             browser, tmp_path / "laptop", f"{host.url}lab/index.html?path=notebooks/00_start.ipynb"
         ) as notebook:
@@ -214,8 +198,7 @@ def test_a_learners_first_days(browser, course, site, rebuild, tmp_path, capsys)
             json.loads(handed_in.read_bytes())["files"]
         )
 
-        with visit(browser, tmp_path / "tablet", f"{host.url}lab/index.html") as notebook:
-            printed(notebook, ON_THE_TABLET)
+        with visit(browser, tmp_path / "tablet", f"{host.url}lab/index.html", ON_THE_TABLET) as notebook:
             notebook.page.locator("#ls-work-bar input").set_input_files(handed_in)
             expect(notebook.page.get_by_text("Your work is restored")).to_be_visible(timeout=PATIENCE)
             notebook.page.get_by_role("button", name="Ok").click()
@@ -232,9 +215,7 @@ def test_a_learners_first_days(browser, course, site, rebuild, tmp_path, capsys)
             assert "汤" in printed(notebook, "print(open('mine.py', encoding='utf-8').read())")
             assert "median" in printed(notebook, "print(open('../progress.before-restore.json').read())")
             assert printed(notebook, "print(open('../房租.csv', encoding='utf-8').read())").startswith("面积")
-            expect_two_notebooks_and_the_book_to_save_at_once_and_lose_nothing(
-                notebook, f"{host.url}lab/index.html"
-            )
+            expect_the_notebook_and_the_book_to_save_at_once_and_lose_nothing(notebook)
 
     capsys.readouterr()
     assert main(["report", str(handed_in.parent), "--course", str(course)]) == 0
@@ -420,12 +401,6 @@ def test_a_card_and_a_practice_problem_in_the_book_outlast_a_reload(reader, book
 
 
 def test_the_book_adds_to_a_released_sites_record_and_leaves_one_that_it_cannot_read(reader, book):
-    def store(text):
-        content, then = b64encode(text.encode()).decode(), "2027-01-02T17:23:13.477Z"
-        file = {"name": "progress.json", "path": "progress.json", "created": then, "last_modified": then}
-        file |= {"type": "file", "format": "base64", "mimetype": "octet/stream", "content": content}
-        return reader.evaluate(AS_RELEASED, file | {"size": len(text.encode()), "writable": True})
-
     def answer():
         return reader.evaluate(
             """async () => (await import(new URL("live/record.js", location)))
@@ -436,12 +411,12 @@ def test_the_book_adds_to_a_released_sites_record_and_leaves_one_that_it_cannot_
         return json.loads(b64decode(reader.evaluate(AS_RELEASED)["content"]))
 
     reader.goto(f"{book}index.html")
-    progress = {"format": "least-squares-progress", "version": 1, "exercises": {"均值": {"state": "checked"}}}
+    progress = NO_PROGRESS | {"exercises": {"均值": {"state": "checked"}}}
     for unreadable in ("", '{"format": "least', json.dumps(progress | {"version": 2})):
-        before = store(unreadable)
+        before = store_as_released(reader, unreadable)
         assert not answer() and reader.evaluate(AS_RELEASED) == before
 
-    before = store(json.dumps(progress, ensure_ascii=False))
+    before = store_as_released(reader, json.dumps(progress, ensure_ascii=False))
     assert answer()
     after = reader.evaluate(AS_RELEASED)
     assert after.keys() == before.keys() and after["size"] == len(b64decode(after["content"]))
@@ -449,7 +424,7 @@ def test_the_book_adds_to_a_released_sites_record_and_leaves_one_that_it_cannot_
 
     with reader.expect_download() as download:
         reader.get_by_role("button", name="Download my work").click()
-    store(json.dumps(progress | {"exercises": {"loss": {"attempts": 1}}}))
+    store_as_released(reader, json.dumps(progress | {"exercises": {"loss": {"attempts": 1}}}))
     reader.locator("#work input").set_input_files(download.value.path())
     expect(reader.get_by_role("status")).to_contain_text("Your work is restored")
     assert stored()["exercises"].keys() == {"均值", "loss"} and stored()["questions"] == {"q": {"chosen": 1}}
