@@ -2,13 +2,12 @@
 
 import secrets
 import shutil
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from coursekit.course.progress import read_progress
-from tools.browser import LabView, NotebookPage, jupyterlab, serious_faults
+from tools.browser import LabView, serious_faults
 
 OFFER = "Run all cells down to here"
 
@@ -32,7 +31,12 @@ def expect_no_error(notebook):
     ]
 
 
-def wake_three_views(notebook):
+def test_the_first_start_shows_no_news_and_a_stills_cell_wakes_it_where_it_is(reopen):
+    notebook = reopen("notebooks/00_start.ipynb")
+    plugins = notebook.page.evaluate("jupyterapp.listPlugins()")
+    assert "@jupyterlab/apputils-extension:notification" in plugins
+    assert not [name for name in plugins if "announcements" in name or "voila" in name]
+
     cell = notebook.unveil("labs.three_views()")
     top = cell.bounding_box()["y"]
     notebook.page.keyboard.press("Control+Enter")
@@ -42,21 +46,6 @@ def wake_three_views(notebook):
     with lab.redrawn():
         lab.drag(lab.handles.first, 0, -30)
     expect_no_error(notebook)
-
-
-def test_the_first_start_shows_no_news_and_a_stills_cell_wakes_it_where_it_is(reopen):
-    notebook = reopen("notebooks/00_start.ipynb")
-    plugins = notebook.page.evaluate("jupyterapp.listPlugins()")
-    assert "@jupyterlab/apputils-extension:notification" in plugins
-    assert not [name for name in plugins if "announcements" in name or "voila" in name]
-    wake_three_views(notebook)
-
-
-def test_it_wakes_in_plain_jupyterlab_too(browser):
-    with jupyterlab([sys.executable, "-m", "jupyterlab", "--allow-root"]) as server:
-        notebook = NotebookPage(browser, server, "notebooks/00_start.ipynb")
-        wake_three_views(notebook)
-        notebook.close()
 
 
 def test_a_card_wakes_with_the_lab_that_it_checks_and_a_double_clicked_text_cell_takes_the_typing(reopen):

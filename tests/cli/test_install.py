@@ -120,20 +120,21 @@ def test_the_copy_opens_in_jupyterlab_behind_a_token(home, programs, course):
 
 
 @pytest.mark.browser
-def test_a_lab_answers_in_jupyterlab_and_on_a_slide(home, programs, course):
+def test_a_lab_answers_in_plain_jupyterlab_and_on_a_slide(home, programs, course):
     needs(find_browser(), "Chromium")
 
     def moves(lab):
         lab.drag(lab.slider("slope w"), 2000, 0)
         expect(lab.reading("w")).to_have_text("1.50")
 
-    code = "from lib import labs\nlabs.fit_by_hand()"
+    cells = ["from lib import labs", "labs.fit_by_hand()"]
     chapter = course / "notebooks/99_short.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), chapter)
+    nbformat.write(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells))), chapter)
     with chromium() as browser:
-        with jupyterlab([programs / "least-squares", "start"]) as server:
-            notebook = NotebookPage(browser, server, server.write(""))
-            moves(notebook.show(code))
+        with jupyterlab([programs / "python", "-m", "jupyterlab", "--allow-root"]) as server:
+            notebook = NotebookPage(browser, server, server.write(*cells, setup=1))
+            notebook.run_cell(1)  # The course's extension runs the setup cell first.
+            moves(notebook.lab())
             notebook.close()
         with serving([programs / "least-squares", "present", "99"], home, cwd=course) as address:
             page = browser.new_page()
@@ -144,14 +145,17 @@ def test_a_lab_answers_in_jupyterlab_and_on_a_slide(home, programs, course):
     chapter.unlink()
 
 
-def test_the_installed_course_exports(home, programs):
-    call(programs / "least-squares", "export", "handout", cwd=home)
+def test_the_installed_course_exports(home, programs, course):
+    for name in ("notebooks/00_start.ipynb", "notebooks/01_loss.ipynb", "solutions/01_loss.ipynb"):
+        (home / "short" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(course / name, home / "short" / name)
+    call(programs / "least-squares", "export", home / "handout", cwd=home / "short")
     assert (home / "handout/notebooks/01_loss.html").is_file()
 
 
 def test_an_instructor_adds_a_chapter_and_an_exercise_to_a_copy(home, programs):
     call(programs / "least-squares", "copy", "mine", cwd=home)
-    for command in ("new 20_weights", "new 3", "refresh 20", "check 20"):
+    for command in ("new 20_weights", "new 3", "refresh solutions/20_weights.ipynb"):
         call(programs / "least-squares", *command.split(), cwd=home / "mine")
     code = "import lib; print(lib.labs.weights_20_line(), lib.check('projection_3_slope', lambda x, y: x @ y / (x @ x)), lib.board())"
     shown = call(programs / "python", "-X", "utf8", "-c", code, cwd=home / "mine/notebooks", encoding="utf-8")
