@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
+from itertools import product
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.needs import needs
 pytestmark = pytest.mark.install
 
 NEWEST = runpy.run_path(str(ORIGINAL / "run.py"))["NEWEST_PYTHON"]
+PYTHONS = [f"3.{minor}" for minor in range(11, NEWEST[1] + 1)]
 PLATFORMS = [
     "x86_64-pc-windows-msvc",
     "x86_64-apple-darwin",
@@ -23,18 +25,17 @@ PLATFORMS = [
 ]
 
 
-@pytest.mark.parametrize("python", [f"3.{minor}" for minor in range(11, NEWEST[1] + 1)])
-def test_the_pins_resolve_to_wheels(python, monkeypatch):
+def test_the_pins_resolve_to_wheels(monkeypatch):
     monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "13.0")
     needs(find_spec("uv"), "uv, from requirements-test-e2e.txt")
     command = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary", ":all:"]
     command += ["requirements.txt", "requirements-test-e2e.txt"]
     command += ["--python", sys.executable, "--no-python-downloads", "--system-certs"]
-    command += ["--python-version", python, "--python-platform"]
 
-    def fault(platform):
-        done = subprocess.run([*command, platform], cwd=ORIGINAL, capture_output=True, encoding="utf-8")
-        return "" if "jupyterlab==" in done.stdout else f"{platform}: {done.stderr}"
+    def fault(target):
+        options = ["--python-version", target[0], "--python-platform", target[1]]
+        done = subprocess.run([*command, *options], cwd=ORIGINAL, capture_output=True, encoding="utf-8")
+        return "" if "jupyterlab==" in done.stdout else f"{target}: {done.stderr}"
 
-    with ThreadPoolExecutor() as pool:  # Most of the time goes on waiting for the index.
-        assert "".join(pool.map(fault, PLATFORMS)) == ""
+    with ThreadPoolExecutor(13) as pool:  # Most of the time goes on waiting for the index.
+        assert "".join(pool.map(fault, product(PYTHONS, PLATFORMS))) == ""
