@@ -1,6 +1,11 @@
+import re
+
+import pytest
+from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from coursekit.cli.slides.deck import Deck, split_heading
+from coursekit.cli.slides.figures import ROOM, SMALLEST_TEXT, as_svg
 from coursekit.cli.slides.labels import LABEL
 
 TAGGED = {"tags": ["slide"]}
@@ -65,3 +70,14 @@ def test_an_error_ends_the_slides_unless_it_is_meant():
 def test_an_idea_is_headed_by_the_last_of_its_opening_headings():
     assert split_heading("## First\n\n### Part\nAn idea.\n### More") == ("Part", "An idea.\n### More")
     assert split_heading("An idea.") == ("", "An idea.")
+
+
+def test_every_word_and_tick_of_a_figure_is_large_enough():
+    figure = Figure((14, 4), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    left.plot([0, 1e6], [3, 4], label="a line")
+    left.legend()
+    figure.colorbar(right.imshow([[1, 2]]), label="loss")
+    points = [100 * float(scale) for scale in re.findall(r"scale\(([\d.]+) -\1\)", as_svg(figure))]
+    assert len(points) > 15
+    assert min(points) / 72 * ROOM[0] / 14 == pytest.approx(SMALLEST_TEXT, abs=0.01)

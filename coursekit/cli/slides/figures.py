@@ -22,7 +22,6 @@ def use_for_slides(shell: Any) -> None:
 def as_svg(figure: Figure) -> str:
     pixels_per_inch = min(ROOM / figure.get_size_inches())
     smallest = SMALLEST_TEXT / pixels_per_inch * POINTS_PER_INCH
-    figure.draw_without_rendering()  # Tick labels exist only once the figure has been drawn.
     for text in figure.findobj(Text):
         text.set_fontsize(max(float(text.get_fontsize()), smallest))
     svg = StringIO()
