@@ -68,7 +68,7 @@ def move_beside_twin(place: Locator) -> None:
 
         compare()
         if view.handles.count():
-            view.drag(view.handles.first, 25, -35)
+            view.drag(view.handles.first, 25, -35, steps=1)
             page.wait_for_function("gestures.at(-1)?.kind === 'release'")
             compare()
         for slider in view.root.locator("[type=range]").all()[:1]:

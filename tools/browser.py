@@ -122,12 +122,12 @@ class LabView:
     def press(self, words: str) -> None:
         self.root.get_by_role("button", name=words, exact=True).click()
 
-    def drag(self, target: Locator, right: float, down: float) -> None:
+    def drag(self, target: Locator, right: float, down: float, steps: int = 6) -> None:
         """Drag from the middle of `target` by some pixels."""
         x, y = centre(target)
         self.page.mouse.move(x, y)
         self.page.mouse.down()
-        self.page.mouse.move(x + right, y + down, steps=6)
+        self.page.mouse.move(x + right, y + down, steps=steps)
         self.page.mouse.up()
 
 

@@ -63,12 +63,16 @@ def test_the_keyboard_moves_every_kind_of_handle_and_presses_every_action(pair):
         press(view, twin, words, action(twin.state))
 
 
+def test_it_is_accessible(pair):
+    view, twin = pair
+    spoken = view.root.aria_snapshot().replace("''", "'")  # the snapshot is YAML
+    assert all(words in spoken for words in [twin.title, *(panel.title for panel in twin.scene.panels)])
+    assert serious_faults(view.page, ".ls-lab") == []
+
+
 @pytest.mark.parametrize("name", labs.__all__)
-def test_it_is_accessible_and_nothing_overlaps_or_jumps(notebook, name):
+def test_nothing_overlaps_or_jumps_at_any_preset(notebook, name):
     view = notebook.show(f"{NO_STILLS}import lib\nlib.labs.{name}()")
     with closing(getattr(labs, name)()) as twin:
-        spoken = view.root.aria_snapshot().replace("''", "'")  # the snapshot is YAML
-        assert all(words in spoken for words in [twin.title, *(panel.title for panel in twin.scene.panels)])
-        assert serious_faults(view.page, ".ls-lab") == []
         expect_sound_presets(view, twin)
     assert notebook.errors == []

@@ -1,6 +1,8 @@
 """A learner's own file, from the upload button to the coefficients on screen."""
 
 import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -33,9 +35,13 @@ def go_to(lab, step):
 
 def upload(lab, content, name="mine.csv"):
     go_to(lab, "Open a table")
-    file = {"name": name, "mimeType": "text/csv", "buffer": content}
-    lab.root.get_by_label("Upload a CSV").set_input_files(file)
-    expect(lab.root.locator(".ls-sheet")).to_contain_text(name, timeout=PATIENCE)
+    with TemporaryDirectory() as folder:
+        if "<" in name:  # which Windows allows in no file's name
+            file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        else:  # Playwright is slow to hand over a large buffer.
+            (file := Path(folder, name)).write_bytes(content)
+        lab.root.get_by_label("Upload a CSV").set_input_files(file)
+        expect(lab.root.locator(".ls-sheet")).to_contain_text(name, timeout=PATIENCE)
 
 
 def choose(lab, target, *features):

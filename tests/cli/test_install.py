@@ -16,6 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coursekit.course.folder import ORIGINAL, notebooks_of
+from coursekit.jupyter.stored import LIVE_VIEW
 from tests.needs import needs
 from tools.browser import PATIENCE, LabView, NotebookPage, chromium, find_browser, jupyterlab
 from tools.servers import serving
@@ -95,7 +96,7 @@ def test_the_chapters_that_use_pandas_statsmodels_and_scikit_learn_run_in_the_co
     given = nbformat.writes(notebook)
     ran = call(programs / "python", *run, input=given, cwd=course / "notebooks", encoding="utf-8")
     outputs = [output for cell in nbformat.reads(ran, 4).cells for output in cell.get("outputs", [])]
-    assert any("application/vnd.jupyter.widget-view+json" in output.get("data", {}) for output in outputs)
+    assert any({LIVE_VIEW, "image/png"} <= set(output.get("data", {})) for output in outputs)
 
 
 @pytest.mark.skipif(not IS_OLDEST_PYTHON, reason="The lower bounds have wheels only for the oldest Python.")

@@ -34,6 +34,7 @@ TEXT_ONLY = """
 get_ipython().display_formatter.active_types = ["text/plain"]
 get_ipython().display_formatter.mimebundle_formatter.enabled = False
 """
+RESET = "import gc\ngc.freeze()\n%reset -f"  # Or each reset collects garbage among all that was imported.
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +84,7 @@ def test_a_clone_that_was_never_updated_is_still_known_for_one(releases):
 def test_the_released_notebooks_run_in_a_folder_with_no_content(releases, folder, tmp_path):
     """They call every released id. One kernel runs them all, and forgets its variables between them."""
     paths = [path for release in releases for path in sorted(release.glob(f"{folder}/*.ipynb"))]
-    sources = [cell for code in dict.fromkeys(map(code_of, paths)) for cell in ("%reset -f", *code)]
+    sources = [cell for code in dict.fromkeys(map(code_of, paths)) for cell in (RESET, *code)]
     path = tmp_path / "notebooks" / "00_start.ipynb"
     path.parent.mkdir()
     nbformat.write(new_notebook(cells=list(map(new_code_cell, [TEXT_ONLY, *sources]))), path)
