@@ -70,6 +70,5 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
     """Each test, and each notebook's kernel, starts with an empty progress file that is not the learner's."""
     notebook = item.getparent(IPyNbFile)
     os.environ["LEAST_SQUARES_PROGRESS"] = str(Path(_scratch.name) / f"{id(notebook or item)}.json")
-    os.environ["PYTHONSTARTUP"] = (
-        str(ROOT / "tests/no_stills.py") if notebook else ""
-    )  # nbval compares no picture.
+    # nbval compares no picture.
+    os.environ["PYTHONSTARTUP"] = str(ROOT / "tests/no_stills.py") if notebook else ""

@@ -72,9 +72,9 @@ class Solution:
         if self.triangle.intercept:
             self.level += a[0]
             centre = self.triangle.centre
-            a[0] = self.level - (centre[[j - 1 for j in self.kept[1:]]] if self.dependence else centre).dot(
-                a[1:]
-            )
+            if self.dependence:
+                centre = centre[[j - 1 for j in self.kept[1:]]]
+            a[0] = self.level - centre.dot(a[1:])
         self.theta: Array = self.expand @ a if self.dependence else a
 
     @cached_property

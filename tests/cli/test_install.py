@@ -38,9 +38,8 @@ def call(*command, **options):
 
 def uv(*arguments):
     program = shutil.which("uv", path=Path(sys.executable).parent) or shutil.which("uv")
-    call(
-        needs(program, "uv, from requirements-dev.txt"), "--system-certs", "--no-python-downloads", *arguments
-    )
+    program = needs(program, "uv, from requirements-test-e2e.txt")
+    call(program, "--system-certs", "--no-python-downloads", *arguments)
 
 
 def install(programs, *arguments):

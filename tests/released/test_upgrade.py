@@ -144,13 +144,9 @@ def clone(home, before):
 
 def test_the_clone_has_the_new_release_and_its_owners_work(home, before, clone):
     assert own_files(clone) == before["clone"]
-    assert call("git", "diff", "--name-only", "@{upstream}", cwd=clone).split() in (
-        [SHEET],
-        [
-            SHEET,
-            CHAPTER,
-        ],  # A notebook that was only run keeps its outputs, if the release has not changed it.
-    )
+    changed = call("git", "diff", "--name-only", "@{upstream}", cwd=clone).split()
+    # A notebook that was only run keeps its outputs, if the release has not changed it.
+    assert changed in ([SHEET], [SHEET, CHAPTER])
     assert list(filter(None, sources(clone / CHAPTER))) == sources(home / "upstream" / CHAPTER)
     left, released = ({path.name for path in folder.glob("lib/*")} for folder in (clone, home / "upstream"))
     assert left - {"__pycache__"} == released
